@@ -1,0 +1,76 @@
+"""Checks, hints and reference solutions. Each lesson's exercises are in a module named for it."""
+
+import html
+import importlib
+import pkgutil
+import sys
+from collections.abc import Callable
+from typing import Any
+
+from .exercise import EXERCISES, Exercise, Verdict
+
+__all__ = ["Verdict", "check", "hint", "solution", "yours_or_reference"]
+
+for _module in pkgutil.iter_modules(__path__):
+    importlib.import_module(f"{__name__}.{_module.name}")
+
+_COLOURS = {"right": "#009E73", "not attempted": "#7f7f7f", "help": "#0072B2"}
+
+
+def _find(which: Any) -> Exercise:
+    name = which if isinstance(which, str) else getattr(which, "__name__", repr(which))
+    if name not in EXERCISES:
+        raise ValueError(
+            f"There is no exercise called {name[:60]!r}. Pass the function itself, under the name "
+            f"that the lesson gave it. The exercises are: {', '.join(sorted(EXERCISES))}."
+        )
+    return EXERCISES[name]
+
+
+def _say(message: str, status: str) -> None:
+    ipython = sys.modules.get("IPython")
+    if not (ipython and hasattr(ipython.get_ipython(), "kernel")):
+        print(message)
+        return
+    style = (
+        f"border-left: 4px solid {_COLOURS.get(status, '#D55E00')}; margin: 0; padding: 4px 10px"
+    )
+    box = f'<pre style="{style}; white-space: pre-wrap; word-break: normal">{html.escape(message)}</pre>'
+    importlib.import_module("IPython.display").display(
+        {"text/html": box, "text/plain": message}, raw=True
+    )
+
+
+def check(function: Callable[..., Any]) -> Verdict:
+    """Run your function on several inputs, and say what it got right or wrong. Never raises."""
+    try:
+        exercise = _find(function)
+    except ValueError as error:
+        verdict = Verdict("error", str(error))
+    else:
+        verdict = exercise.judge(function)
+    _say(verdict.message, verdict.status)
+    return verdict
+
+
+def hint(name: str | Callable[..., Any]) -> None:
+    """Show an exercise's first hint. Call it again for the next."""
+    exercise = _find(name)
+    exercise.hints_shown = min(exercise.hints_shown + 1, len(exercise.hints))
+    shown = enumerate(exercise.hints[: exercise.hints_shown], start=1)
+    _say("\n".join(f"Hint {i} of {len(exercise.hints)}: {text}" for i, text in shown), "help")
+
+
+def solution(name: str | Callable[..., Any]) -> None:
+    """Show an exercise's reference solution."""
+    _say(_find(name).source(), "help")
+
+
+def yours_or_reference(function: Callable[..., Any]) -> tuple[Callable[..., Any], str]:
+    """For a figure: your function if it is right, else the reference, and a line that says which."""
+    exercise = _find(function)
+    if exercise.judge(function):
+        return function, f"Drawn with your {exercise.name}."
+    return exercise.reference, (
+        f"Drawn with the reference {exercise.name}. Solve the exercise and run this cell again to use yours."
+    )

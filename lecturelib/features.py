@@ -1,0 +1,106 @@
+"""Feature maps: callables that turn inputs X into the design matrix Φ, one row per point."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache
+from itertools import combinations_with_replacement
+from math import comb
+
+import numpy as np
+from scipy.spatial.distance import cdist
+
+from .kernels import SquaredExponential
+from .parameters import Immutable
+from .validation import Array, Inputs, as_matrix, positive, same_columns, whole
+
+__all__ = ["Polynomial", "RadialBasis", "RandomFourier"]
+
+
+@cache
+def monomials(inputs: int, degree: int) -> list[tuple[int, ...]]:
+    """Each monomial up to `degree` as the inputs that it multiplies: (), (0,), (0, 0), …"""
+    if (count := comb(inputs + degree, degree)) > 100_000:
+        raise ValueError(
+            f"degree={degree} on {inputs} inputs makes {count:,} features. "
+            "Lower the degree, or use kernels.Polynomial, which never builds them."
+        )
+    return [m for d in range(degree + 1) for m in combinations_with_replacement(range(inputs), d)]
+
+
+@dataclass(frozen=True)
+class Polynomial(Immutable):
+    """1, x, x², … up to x^degree. With several inputs, the cross terms too."""
+
+    degree: int
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "degree", whole("degree", self.degree, least=0))
+
+    def __call__(self, X: Inputs) -> Array:
+        X = as_matrix(X)
+        columns: dict[tuple[int, ...], Array] = {(): np.ones(len(X))}
+        with np.errstate(over="ignore", invalid="ignore"):
+            for factors in monomials(X.shape[1], self.degree)[1:]:
+                columns[factors] = columns[factors[:-1]] * X[:, factors[-1]]
+        Phi = np.column_stack(list(columns.values()))
+        if not np.isfinite(Phi).all():
+            raise ValueError(
+                f"degree={self.degree} overflows on this X. Standardise X or lower degree."
+            )
+        return Phi
+
+
+@dataclass(frozen=True, eq=False)
+class RadialBasis(Immutable):
+    """One bump for each centre μ_i: φ_i(x) = exp(−‖x − μ_i‖² / 2ℓ²)."""
+
+    centres: Array
+    bandwidth: float
+
+    def __post_init__(self) -> None:
+        centres = as_matrix(self.centres, "centres").copy()
+        if not len(centres):
+            raise ValueError("centres is empty. Give at least one centre.")
+        centres.flags.writeable = False
+        object.__setattr__(self, "centres", centres)
+        object.__setattr__(self, "bandwidth", positive("bandwidth", self.bandwidth))
+
+    def __call__(self, X: Inputs) -> Array:
+        X = as_matrix(X)
+        same_columns(X, self.centres, "centres")
+        return np.exp(cdist(X, self.centres, "sqeuclidean") / (-2 * self.bandwidth**2))
+
+
+@dataclass(frozen=True)
+class RandomFourier(Immutable):
+    """m random waves √(2 variance / m) cos(ωᵀx + b), with ω ~ N(0, I / ℓ²) and b uniform.
+
+    ΦΦᵀ tends to the Gram matrix of `SquaredExponential(bandwidth, variance)` as m grows.
+    """
+
+    n_features: int = 100
+    bandwidth: float | Sequence[float] = 1.0
+    variance: float = 1.0
+    random_state: int | None = 0
+
+    def __post_init__(self) -> None:
+        # Every call must use the same waves, so a missing seed is drawn once, here.
+        seed = self.random_state
+        if seed is None or isinstance(seed, np.random.Generator):
+            seed = int(np.random.default_rng(seed).integers(2**32))
+        object.__setattr__(self, "random_state", whole("random_state", seed, least=0))
+        object.__setattr__(self, "n_features", whole("n_features", self.n_features))
+        object.__setattr__(self, "bandwidth", self.kernel.bandwidth)
+
+    @property
+    def kernel(self) -> SquaredExponential:
+        """The kernel that these features approximate."""
+        return SquaredExponential(self.bandwidth, self.variance)
+
+    def __call__(self, X: Inputs) -> Array:
+        X, m = self.kernel.inputs(X), self.n_features
+        # Separate streams keep the first waves the same when more are added.
+        for_frequency, for_phase = np.random.default_rng(self.random_state).spawn(2)
+        omega = for_frequency.standard_normal((m, X.shape[1])) / np.asarray(self.bandwidth)
+        phase = for_phase.uniform(0, 2 * np.pi, m)
+        return np.sqrt(2 * self.variance / m) * np.cos(X @ omega.T + phase)

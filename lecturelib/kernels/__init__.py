@@ -1,0 +1,23 @@
+"""Kernels: `k(X)` is the Gram matrix, `k(X, Z)` the cross matrix; they add, multiply and scale."""
+
+from .base import Kernel, Product, Sum
+from .dot_product import Linear, Polynomial
+from .objects import Custom, Levenshtein
+from .stationary import Matern, Periodic, RationalQuadratic, SquaredExponential
+from .validity import KernelCheck, check_kernel
+
+__all__ = [
+    "Custom",
+    "Kernel",
+    "KernelCheck",
+    "Levenshtein",
+    "Linear",
+    "Matern",
+    "Periodic",
+    "Polynomial",
+    "Product",
+    "RationalQuadratic",
+    "SquaredExponential",
+    "Sum",
+    "check_kernel",
+]

@@ -1,0 +1,180 @@
+"""What all kernels share, and their sums and products."""
+
+from dataclasses import dataclass
+from numbers import Real
+from typing import Any, TypeAlias
+
+import numpy as np
+
+from ..parameters import Immutable
+from ..validation import Array, Inputs, as_matrix, positive, same_columns
+
+ByName: TypeAlias = dict[str, Any]  # a number, or one per input, for each hyperparameter
+
+
+@dataclass(frozen=True)
+class Kernel(Immutable):
+    """A function k(x, x′) of two points. Subclasses give `matrix` and `diagonal`."""
+
+    __array_ufunc__ = None  # so that np.float64(2) * k reaches __rmul__
+
+    def __call__(self, X: Inputs, Z: Inputs = None) -> Array:
+        """The matrix of k(x_i, z_j). Without Z, the Gram matrix of X."""
+        return self.matrix(*self._pair(X, Z))
+
+    def diag(self, X: Inputs) -> Array:
+        """k(x_i, x_i) for each point, without the rest of the matrix."""
+        return self.diagonal(self.inputs(X))
+
+    def distance_squared(self, X: Inputs, Z: Inputs = None) -> Array:
+        """The squared distances in feature space, k(x, x) + k(z, z) − 2 k(x, z)."""
+        X, Z = self._pair(X, Z)
+        return self.diagonal(X)[:, None] + self.diagonal(Z) - 2 * self.matrix(X, Z)
+
+    def __add__(self, other: "Kernel") -> "Kernel":
+        return Sum(self, other)
+
+    def __mul__(self, other: "Kernel | float") -> "Kernel":
+        if isinstance(other, Real):
+            return self.scaled(positive("factor", other))
+        return Product(self, other)  # type: ignore[arg-type]
+
+    def __rmul__(self, other: float) -> "Kernel":
+        return self * other
+
+    def _pair(self, X: Inputs, Z: Inputs) -> tuple[Array, Array]:
+        X = self.inputs(X)
+        Z = X if Z is None else self.inputs(Z, "Z")
+        same_columns(X, Z, "Z")
+        return X, Z
+
+    # The models call what follows, on arrays that `inputs` has checked.
+
+    @property
+    def on_vectors(self) -> bool:
+        """True for the built-in kernels on vectors: provably semidefinite, and differentiable."""
+        return True
+
+    def inputs(self, X: Inputs, name: str = "X") -> Array:
+        return as_matrix(X, name)
+
+    def matrix(self, X: Array, Z: Array) -> Array:
+        raise NotImplementedError
+
+    def diagonal(self, X: Array) -> Array:
+        raise NotImplementedError
+
+    def scaled(self, factor: float) -> "Kernel":
+        return self.replace(variance=factor * self.get_params()["variance"])
+
+    def log_correlation(self, X: Array, Z: Array) -> Array | None:
+        """log k(x, z) / k(x, x), which never underflows; None unless k(x, x) is constant."""
+        return None
+
+    def remoteness(self, X: Array, Z: Array) -> Array:
+        """Numbers in the order of the kernel distances, even where those all round to 2."""
+        closeness = self.log_correlation(X, Z)
+        return self.distance_squared(X, Z) if closeness is None else -closeness
+
+    def gradient(self, X: Array, Z: Array, W: Array) -> ByName:
+        """Σ_ij W_ij ∂k(x_i, z_j) / ∂ log p, for each hyperparameter p."""
+        raise NotImplementedError
+
+    def typical(self, X: Array, y: Array) -> ByName:
+        """A value for each hyperparameter that suits the units of these data."""
+        raise NotImplementedError
+
+
+@dataclass(frozen=True)
+class _Pair(Kernel):
+    k1: Kernel
+    k2: Kernel
+
+    def __post_init__(self) -> None:
+        for part in (self.k1, self.k2):
+            if not isinstance(part, Kernel):
+                raise TypeError(
+                    f"Only kernels can be combined, and {part!r} is not one. Wrap a function in "
+                    "kernels.Custom; the constant kernel is kernels.Polynomial(degree=0)."
+                )
+
+    @property
+    def on_vectors(self) -> bool:
+        return self.k1.on_vectors and self.k2.on_vectors
+
+    def inputs(self, X: Inputs, name: str = "X") -> Array:
+        return (self.k2 if self.k1.on_vectors else self.k1).inputs(X, name)
+
+    @staticmethod
+    def _named(first: ByName, second: ByName) -> ByName:
+        return {f"k1__{k}": v for k, v in first.items()} | {
+            f"k2__{k}": v for k, v in second.items()
+        }
+
+    def _log_correlations(self, X: Array, Z: Array) -> list[Array] | None:
+        parts = [k.log_correlation(*k._pair(X, Z)) for k in (self.k1, self.k2)]
+        known = [part for part in parts if part is not None]
+        return known if len(known) == 2 and len(Z) else None
+
+
+@dataclass(frozen=True)
+class Sum(_Pair):
+    """k1 + k2: the sum of two independent functions."""
+
+    def __repr__(self) -> str:
+        return f"{self.k1!r} + {self.k2!r}"
+
+    def matrix(self, X: Array, Z: Array) -> Array:
+        return self.k1(X, Z) + self.k2(X, Z)
+
+    def diagonal(self, X: Array) -> Array:
+        return self.k1.diag(X) + self.k2.diag(X)
+
+    def scaled(self, factor: float) -> Kernel:
+        return self.k1.scaled(factor) + self.k2.scaled(factor)
+
+    def log_correlation(self, X: Array, Z: Array) -> Array | None:
+        if (parts := self._log_correlations(X, Z)) is None:
+            return None
+        shares = np.log([k.diag(Z[:1])[0] / self.diag(Z[:1])[0] for k in (self.k1, self.k2)])
+        return np.logaddexp(shares[0] + parts[0], shares[1] + parts[1])
+
+    def gradient(self, X: Array, Z: Array, W: Array) -> ByName:
+        return self._named(self.k1.gradient(X, Z, W), self.k2.gradient(X, Z, W))
+
+    def typical(self, X: Array, y: Array) -> ByName:
+        return self._named(self.k1.typical(X, y), self.k2.typical(X, y))
+
+
+@dataclass(frozen=True)
+class Product(_Pair):
+    """k1 · k2: two points are similar only if both kernels say so."""
+
+    def __repr__(self) -> str:
+        return " * ".join(f"({k!r})" if isinstance(k, Sum) else repr(k) for k in (self.k1, self.k2))
+
+    def matrix(self, X: Array, Z: Array) -> Array:
+        return self.k1(X, Z) * self.k2(X, Z)
+
+    def diagonal(self, X: Array) -> Array:
+        return self.k1.diag(X) * self.k2.diag(X)
+
+    def scaled(self, factor: float) -> Kernel:
+        return self.k1.scaled(factor) * self.k2
+
+    def log_correlation(self, X: Array, Z: Array) -> Array | None:
+        parts = self._log_correlations(X, Z)
+        return None if parts is None else parts[0] + parts[1]
+
+    def gradient(self, X: Array, Z: Array, W: Array) -> ByName:
+        first = self.k1.gradient(X, Z, W * self.k2.matrix(X, Z))
+        return self._named(first, self.k2.gradient(X, Z, W * self.k1.matrix(X, Z)))
+
+    def typical(self, X: Array, y: Array) -> ByName:
+        # The first factor carries the units of y, so the second has none.
+        return self._named(self.k1.typical(X, y), self.k2.typical(X, y / np.sqrt(mean_square(y))))
+
+
+def mean_square(values: Array) -> float:
+    """The mean of the squares, or 1 where that is zero and so gives no scale."""
+    return float(np.mean(values**2)) or 1.0

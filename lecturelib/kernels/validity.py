@@ -1,0 +1,80 @@
+"""Is a function a valid kernel on given inputs? The answer comes with its evidence."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from ..validation import Array, Inputs, warn
+from .base import Kernel
+from .objects import Custom
+
+ROUNDING = 1e-9  # relative to the largest entry or eigenvalue
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class KernelCheck:
+    """The Gram matrix, its eigenvalues (ascending), and the v that makes vᵀKv smallest."""
+
+    gram: Array
+    eigenvalues: Array
+    witness: Array
+
+    @classmethod
+    def of(cls, K: Array) -> "KernelCheck":
+        eigenvalues, vectors = np.linalg.eigh((K + K.T) / 2)
+        return cls(K, eigenvalues, vectors[:, 0])
+
+    @property
+    def symmetric(self) -> bool:
+        return bool(np.abs(self.gram - self.gram.T).max() <= ROUNDING * np.abs(self.gram).max())
+
+    @property
+    def semidefinite(self) -> bool:
+        return bool(self.eigenvalues[0] >= -ROUNDING * np.abs(self.eigenvalues).max())
+
+    def __bool__(self) -> bool:
+        return self.symmetric and self.semidefinite
+
+    def __repr__(self) -> str:
+        K, low, high = self.gram, self.eigenvalues[0], self.eigenvalues[-1]
+        if not self.symmetric:
+            i, j = np.unravel_index(np.abs(K - K.T).argmax(), K.shape)
+            return (
+                f"The kernel is not symmetric: it gives {K[i, j]:.4g} for rows {i} and {j}, "
+                f"but {K[j, i]:.4g} for rows {j} and {i}."
+            )
+        if not self.semidefinite:
+            return (
+                f"The kernel is not positive semidefinite on these {len(K)} inputs: its Gram matrix "
+                f"is indefinite, with eigenvalues from {low:.3g} to {high:.3g}. "
+                "Some weighted sum of the function's values would have a negative variance."
+            )
+        lowest = f"{low:.3g}" if low > ROUNDING * high else "0 (to rounding)"
+        return (
+            f"Symmetric and positive semidefinite on these {len(K)} inputs, with eigenvalues from "
+            f"{lowest} to {high:.3g}. Other inputs could still fail."
+        )
+
+
+def check_kernel(kernel: Kernel | Callable[[Any, Any], float], X: Inputs) -> KernelCheck:
+    """Test a kernel, or a function of two points, on the inputs X."""
+    K = (kernel if isinstance(kernel, Kernel) else Custom(kernel))(X)
+    if not len(K):
+        raise ValueError("X is empty. Give some inputs to test the kernel on.")
+    return KernelCheck.of(K)
+
+
+def valid_gram(kernel: Kernel, X: Array, diagonal: float = 0.0) -> Array:
+    """The Gram matrix, for a method that needs it semidefinite and will add `diagonal` to it."""
+    K = kernel(X)
+    if kernel.on_vectors or not len(K) or (check := KernelCheck.of(K)):
+        return K
+    problem = (
+        f"{check} Use a valid kernel (a smaller bandwidth may be one) or k-NN, which needs none."
+    )
+    if not check.symmetric or check.eigenvalues[0] + diagonal <= 0:
+        raise ValueError(problem)
+    warn(problem)
+    return K

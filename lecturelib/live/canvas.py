@@ -1,0 +1,295 @@
+"""Redraw a matplotlib figure quickly: paint the data over a cached picture of everything else."""
+
+import io
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple
+
+import matplotlib as mpl
+import numpy as np
+from matplotlib.artist import Artist
+from matplotlib.axes import Axes
+from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.figure import Figure
+from matplotlib.layout_engine import TightLayoutEngine
+from matplotlib.transforms import Affine2D, Bbox, Transform
+from PIL import Image
+
+from ..plots import STYLE
+from ..validation import Array
+
+DPI = 100  # at scale 1, so that a size in pixels is 100 times the size in inches
+
+
+def _data_artists(ax: Axes) -> list[Artist]:
+    kinds: list[Any] = [
+        ax.images,
+        ax.collections,
+        ax.patches,
+        ax.lines,
+        ax.texts,
+        ax.tables,
+        ax.artists,
+    ]
+    own = {id(artist) for kind in kinds for artist in kind}
+    legend: list[Artist] = [ax.legend_] if ax.legend_ else []
+    return [artist for artist in ax.get_children() if id(artist) in own] + legend
+
+
+def _settings(part: Any) -> str:
+    """A tick locator's, a formatter's or a scale's own settings, without what drawing caches."""
+    names = ["locs", "seq", "fmt", "func", "_edge", "_nbins", "_integer", "_base", "_subs"]
+    if isinstance(part, mpl.ticker.Formatter):
+        names = ["seq", "fmt", "func", "_useOffset", "_scientific", "_powerlimits", "xmax"]
+    values = [getattr(part, name, None) for name in names]
+    described = [
+        (getattr(v, "args", None), getattr(v, "__code__", None))
+        if callable(v)
+        else getattr(v, "step", v)
+        for v in values
+    ]
+    return repr((type(part), [v.tolist() if isinstance(v, np.ndarray) else v for v in described]))
+
+
+def _look(artist: Any) -> list[Any]:
+    """What a legend would show of an artist."""
+    artist = artist[0] if isinstance(artist, tuple) and artist else artist
+    names = [
+        "facecolor",
+        "edgecolor",
+        "color",
+        "linestyle",
+        "linewidth",
+        "marker",
+        "markersize",
+        "alpha",
+    ]
+    getters = [getattr(artist, f"get_{name}", None) for name in names]
+    values = [get() for get in getters if get]
+    return [v[:1].tolist() if isinstance(v, np.ndarray) else v for v in values]
+
+
+class Panel(NamedTuple):
+    """Where a panel lies in a picture at scale 1. It stays valid when a later drawing fails."""
+
+    box: Bbox
+    to_pixels: Transform
+
+    def position(self, pixel: Array) -> Array:
+        """The data coordinates of a pixel, kept inside the panel."""
+        return self.to_pixels.inverted().transform(np.clip(pixel, self.box.min, self.box.max))
+
+
+class Canvas:
+    """One Agg figure, outside pyplot, that a function draws into again and again."""
+
+    def __init__(
+        self, panels: int | tuple[int, int], size: tuple[int, int], widths: Sequence[float] | None
+    ) -> None:
+        self.grid = (1, panels) if isinstance(panels, int) else panels
+        self.size, self.widths, self.scale = size, widths, 1.0
+        self._reusable = False
+        self._background: Any = None
+        self._background_of: Any = None
+        self.axes: list[Axes] = []
+
+    def draw(self, function: Callable[[Any], Any]) -> Any:
+        """Call `function` with empty axes, and return what it returns."""
+        with mpl.rc_context(STYLE):
+            if self._reusable:
+                for ax in self.axes:
+                    self._empty(ax)
+            else:
+                self._rebuild()
+            self._reusable = False
+            result = function(
+                self.axes[0] if len(self.axes) == 1 else np.array(self.axes, dtype=object)
+            )
+            # What `_empty` cannot undo (a colour bar, a grid, dates) gets a new figure every time.
+            self._reusable = self._structure() == self._pristine
+        return result
+
+    def _rebuild(self) -> None:
+        self.figure = Figure(figsize=(self.size[0] / DPI, self.size[1] / DPI), dpi=DPI)
+        self._agg = FigureCanvasAgg(self.figure)
+        self.axes = list(
+            self.figure.subplots(*self.grid, width_ratios=self.widths, squeeze=False).flat
+        )
+        self._legend: Artist | None = None
+        self._pristine, self._background_of = self._structure(), None
+
+    @staticmethod
+    def _empty(ax: Any) -> None:
+        """Undo a drawing, at a fraction of the cost of `ax.clear()`."""
+        for artist in _data_artists(ax):
+            artist.remove()
+        ax.containers.clear()
+        ax.set_prop_cycle(None)
+        for title in (ax.title, ax._left_title, ax._right_title, ax.xaxis.label, ax.yaxis.label):
+            title.set_text("")
+        for axis, name in ((ax.xaxis, "x"), (ax.yaxis, "y")):
+            default = axis.isDefault_majloc and axis.isDefault_majfmt and axis.isDefault_minloc
+            if axis.get_scale() != "linear" or not (default and axis.isDefault_minfmt):
+                getattr(ax, f"set_{name}scale")("linear")
+                axis._scale.set_default_locators_and_formatters(axis)
+                axis.isDefault_majloc = axis.isDefault_majfmt = True
+                axis.isDefault_minloc = axis.isDefault_minfmt = True
+        ax.dataLim.set_points(Bbox.null().get_points())
+        ax.dataLim._minpos[:] = np.inf
+        ax.ignore_existing_data_limits = True
+        ax.set_xlim(0, 1, auto=True)
+        ax.set_ylim(0, 1, auto=True)
+        ax._tight = False
+        ax.set_aspect("auto")
+        ax.set_axis_on()
+
+    def _structure(self) -> Any:
+        """All that a function may change and `_empty` does not change back."""
+        figure = [id(child) for child in self.figure.get_children() if child is not self._legend]
+        return (
+            figure,
+            self.figure.get_facecolor(),
+            [
+                (
+                    len(ax.child_axes),
+                    ax.get_facecolor(),
+                    (ax.get_xmargin(), ax.get_ymargin(), ax.get_box_aspect(), ax.get_adjustable()),
+                    [(spine.get_visible(), spine.get_edgecolor()) for spine in ax.spines.values()],
+                    [
+                        len(list(g.get_siblings(ax)))
+                        for g in (ax.get_shared_x_axes(), ax.get_shared_y_axes())
+                    ],
+                    [
+                        (text.get_color(), text.get_fontsize())
+                        for text in (ax.title, ax.xaxis.label, ax.yaxis.label)
+                    ],
+                    [
+                        (
+                            axis.get_tick_params(),
+                            axis.get_visible(),
+                            axis.have_units(),
+                            tick.get_rotation(),
+                            tick.get_fontsize(),
+                        )
+                        for axis in (ax.xaxis, ax.yaxis)
+                        for tick in [axis.majorTicks[0].label1]
+                    ],
+                )
+                for ax in self.axes
+            ],
+        )
+
+    def _legend_entries(self) -> dict[str, Any]:
+        entries: dict[str, Any] = {}
+        for ax in self.figure.axes:
+            if not ax.get_legend():
+                for handle, label in zip(*ax.get_legend_handles_labels(), strict=True):
+                    entries.setdefault(label, handle)
+        return entries
+
+    def _decoration(self, entries: dict[str, Any]) -> Any:
+        """All that the background shows."""
+        return (
+            self.scale,
+            [(label, _look(handle)) for label, handle in entries.items()],
+            [
+                (
+                    (ax.get_xlim(), ax.get_ylim(), ax.get_aspect(), ax.axison),
+                    [ax.get_title(side) for side in ("left", "center", "right")],
+                    [
+                        (
+                            axis.label.get_text(),
+                            axis.get_scale(),
+                            _settings(ticks.locator),
+                            _settings(ticks.formatter),
+                        )
+                        for axis in (ax.xaxis, ax.yaxis)
+                        for ticks in (axis.major, axis.minor)
+                    ],
+                )
+                for ax in self.axes
+            ],
+        )
+
+    def _lay_out(self, entries: dict[str, Any]) -> None:
+        """Put one legend under the panels, where it covers no data, and fit the panels above it."""
+        if self._legend:
+            self._legend.remove()
+        self._legend, bottom = None, 0.0
+        for rows in range(1, len(entries) + 1):
+            self._legend = self.figure.legend(
+                entries.values(),
+                entries.keys(),
+                loc="lower center",
+                ncols=-(-len(entries) // rows),
+                frameon=False,
+                borderaxespad=0.1,
+                columnspacing=1.4,
+                handletextpad=0.5,
+            )
+            box = self._legend.get_window_extent()
+            bottom = min(box.y1 / self.figure.bbox.height - 0.015, 0.5)
+            if box.width <= self.figure.bbox.width or rows == len(entries):
+                break
+            self._legend.remove()
+        self.figure.subplots_adjust(
+            left=0.08, right=0.98, bottom=0.2, top=0.95, wspace=0.2, hspace=0.3
+        )
+        TightLayoutEngine(pad=0.7, w_pad=1.5, rect=(0, bottom, 1, 1)).execute(self.figure)
+
+    def render(self) -> Image.Image:
+        """The picture of what was last drawn."""
+        with mpl.rc_context(STYLE):
+            entries = self._legend_entries()
+            decoration = self._decoration(entries)
+            front = [
+                artist
+                for ax in (self.axes if self._reusable else [])
+                for artist in sorted(
+                    [*_data_artists(ax), *(ax.spines.values() if ax.axison else [])],
+                    key=Artist.get_zorder,
+                )
+                if artist.get_visible()
+            ]
+            if decoration != self._background_of or not self._reusable:
+                self.figure.set_dpi(DPI * self.scale)
+                self._background_of = None
+                for artist in front:
+                    artist.set_in_layout(False)
+                self._lay_out(entries)
+                for artist in front:
+                    artist.set_visible(False)
+                try:
+                    self._agg.draw()
+                finally:
+                    for artist in front:
+                        artist.set_visible(True)
+                self._background = self._agg.copy_from_bbox(self.figure.bbox)
+                self._background_of = decoration
+            else:
+                self._agg.restore_region(self._background)
+            for artist in front:
+                artist.draw(self._agg.get_renderer())
+        pixels = self._agg.buffer_rgba()
+        return Image.frombuffer("RGBX", pixels.shape[1::-1], pixels, "raw", "RGBX", 0, 1)
+
+    def panels(self) -> list[Panel]:
+        """The panels of the picture that was last rendered."""
+        unscale = Affine2D().scale(DPI / self.figure.dpi)
+        axes: list[Any] = self.axes
+        return [Panel(ax.bbox.transformed(unscale), ax.transData.frozen() + unscale) for ax in axes]
+
+    def jpeg(self) -> bytes:
+        """A frame for the browser. Full colour resolution keeps thin lines crisp."""
+        file = io.BytesIO()
+        self.render().save(file, "JPEG", quality=85, subsampling=0)
+        return file.getvalue()
+
+    def png(self) -> bytes:
+        """A picture to store in the notebook: double density, and a palette to keep it small."""
+        scale, self.scale, file = self.scale, 2.0, io.BytesIO()
+        try:
+            image = self.render().convert("RGB")
+        finally:
+            self.scale = scale
+        image.quantize(255, Image.Quantize.MAXCOVERAGE, dither=Image.Dither.NONE).save(file, "PNG")
+        return file.getvalue()

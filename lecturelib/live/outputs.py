@@ -1,0 +1,59 @@
+"""What a figure leaves in the notebook: its caption, and a still picture for when no kernel runs."""
+
+import base64
+import html
+from typing import Any
+
+from IPython.display import display
+
+# A live figure is three outputs: the widget, the picture, and this note. The rules show the widget
+# while it has a kernel, and the other two otherwise. They travel with the saved notebook, because
+# no script of ours runs when it is opened again.
+_ALIVE = ".jp-OutputArea-child:has(.lecturelib-live:not(.jupyter-widgets-disconnected))"
+_SWITCH = (
+    f"<style>{_ALIVE} + *, {_ALIVE} + * + *, "
+    f".jp-OutputArea-child:has(+ * + * .lecturelib-still):not({_ALIVE}) "
+    "{ display: none !important; }</style>"
+)
+
+
+def caption_html(result: Any) -> str:
+    """Text and tables as HTML. Whatever else a function returns, such as an artist, is ignored."""
+    if isinstance(result, tuple | list):
+        return "".join(map(caption_html, result))
+    if isinstance(result, str):
+        return "".join(f"<div>{html.escape(line)}</div>" for line in result.splitlines())
+    if hasattr(result, "columns") and hasattr(result, "itertuples"):
+        rows = [("th", result.columns), *(("td", row) for row in result.itertuples(index=False))]
+        cells = ("".join(f"<{tag}>{_cell(value)}</{tag}>" for value in row) for tag, row in rows)
+        return "<table>" + "".join(f"<tr>{row}</tr>" for row in cells) + "</table>"
+    return ""
+
+
+def _cell(value: Any) -> str:
+    return html.escape(f"{value + 0.0:.4g}" if isinstance(value, float) else str(value))
+
+
+def _show_html(body: str, css_class: str) -> None:
+    # Left alone, MathJax would read a user's $…$ as mathematics.
+    classes = f"{css_class} tex2jax_ignore mathjax_ignore"
+    display(
+        {"text/html": f'<div class="{classes}">{body.replace("$", "<span>$</span>")}</div>'},
+        raw=True,
+    )
+
+
+def show_picture(png: bytes, alt: str, size: tuple[int, int]) -> None:
+    bundle = {"image/png": base64.b64encode(png).decode(), "text/plain": alt}
+    display(bundle, raw=True, metadata={"image/png": {"width": size[0], "alt": alt}})
+
+
+def show_caption(alt: str, caption: str) -> None:
+    _show_html(f"{caption}<div><small>{html.escape(alt)}</small></div>", "lecturelib-caption")
+
+
+def show_live_note(alt: str, caption: str, settings: str) -> None:
+    note = f"{alt} A still picture{' at ' + settings if settings else ''}; run the lesson to make it live."
+    _show_html(
+        f"{_SWITCH}{caption}<div><small>{html.escape(note)}</small></div>", "lecturelib-still"
+    )

@@ -1,0 +1,29 @@
+"""The methods of the course. The package re-exports each."""
+
+from .base import NotFittedError
+from .gaussian_process import GaussianProcess
+from .kernel_logistic import KernelLogisticRegression
+from .kernel_neighbors import KernelNeighborsClassifier
+from .kernel_ridge import KernelRidge
+from .linear import BayesianLinearRegression, LeastSquares, Ridge
+from .local import BayesianLocalRegression, LocalRegression
+from .rbf_network import RBFNetwork
+from .sparse_gaussian_process import SparseGaussianProcess
+from .support_vector import SupportVectorClassifier, SupportVectorRegression
+
+__all__ = [
+    "BayesianLinearRegression",
+    "BayesianLocalRegression",
+    "GaussianProcess",
+    "KernelLogisticRegression",
+    "KernelNeighborsClassifier",
+    "KernelRidge",
+    "LeastSquares",
+    "LocalRegression",
+    "NotFittedError",
+    "RBFNetwork",
+    "Ridge",
+    "SparseGaussianProcess",
+    "SupportVectorClassifier",
+    "SupportVectorRegression",
+]

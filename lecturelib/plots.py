@@ -1,0 +1,138 @@
+"""The pictures that recur in the lessons, and the course's colours. A colour has one meaning."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from matplotlib import rcsetup
+from matplotlib.axes import Axes
+from matplotlib.colors import LinearSegmentedColormap, ListedColormap
+
+from .validation import Array
+
+# From Okabe and Ito's palette, which colour-blind readers can tell apart.
+DATA = "#1a1a1a"  # black: training data
+FIT = "#0072B2"  # blue: the model's prediction, and its band
+RIVAL = "#E69F00"  # orange: what it is compared with
+FOCUS = "#D55E00"  # red: the query, the support vectors, the current setting
+HELD_OUT = "#009E73"  # green: test data and test error
+TRUTH = "#7f7f7f"  # grey: the function that simulated data came from, and reference lines
+PARTS = "#CC79A7"  # pink: basis functions, local fits and other parts of a model
+SAMPLES = ["#762a83", "#CC79A7", "#40004b", "#9970ab", "#AA4499"]  # purples: random functions
+CLASSES = [(RIVAL, "^"), (FIT, "o"), (HELD_OUT, "s")]  # colour and marker, in sorted class order
+SIGNED = LinearSegmentedColormap.from_list("signed", ["#8c510a", "white", "#08306b"])
+
+STYLE: dict[Any, Any] = {
+    "font.size": 9,
+    "axes.titlesize": 9.5,
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "axes.edgecolor": "#555555",
+    "axes.facecolor": "white",
+    "figure.facecolor": "white",
+    "axes.prop_cycle": rcsetup.cycler(color=[FIT, RIVAL, HELD_OUT, PARTS, FOCUS, "#56B4E9", TRUTH]),
+    "lines.linewidth": 1.8,
+    "image.interpolation": "nearest",
+}
+
+
+def as_text(label: Any) -> str:
+    """A user's text, escaped so that matplotlib does not read $…$ as mathematics."""
+    return str(label).replace("$", r"\$")
+
+
+def data(ax: Axes, x: Any, y: Any, label: str | None = "data", **style: Any) -> None:
+    """Training points, as black dots."""
+    look: Any = {"color": DATA, "markersize": 4.5 if len(x) < 150 else 2.5, "zorder": 4} | style
+    ax.plot(x, y, "o", markeredgewidth=0, label=label, **look)
+
+
+def held_out(ax: Axes, x: Any, y: Any, label: str | None = "held out", **style: Any) -> None:
+    """Test points, as green crosses."""
+    look: Any = {"color": HELD_OUT, "markersize": 4.5 if len(x) < 150 else 3, "zorder": 3} | style
+    ax.plot(x, y, "x", label=label, **look)
+
+
+def truth(ax: Axes, x: Any, y: Any, label: str | None = "true function") -> None:
+    """The function behind simulated data, as a grey dashed line."""
+    ax.plot(x, y, "--", color=TRUTH, linewidth=1.2, label=label)
+
+
+def band(
+    ax: Axes,
+    x: Any,
+    mean: Array,
+    std: Array,
+    of: str = "f",
+    label: str | None = "mean",
+    color: str = FIT,
+) -> None:
+    """A mean with two standard deviations either side. `of` says whose they are: "f" or "y"."""
+    low, high = mean - 2 * std, mean + 2 * std
+    ax.plot(x, mean, color=color, label=label, zorder=3)
+    ax.fill_between(x, low, high, color=color, alpha=0.2, linewidth=0, label=f"{of} ± 2 sd")
+
+
+def samples(
+    ax: Axes, x: Any, functions: Array, label: str | None = "samples", **style: Any
+) -> None:
+    """The columns of `functions`, as thin purple lines."""
+    for i, f in enumerate(functions.T):
+        look: Any = {"color": SAMPLES[i % len(SAMPLES)], "linewidth": 1.1} | style
+        ax.plot(x, f, label=label if i == 0 else None, **look)
+
+
+def query(ax: Axes, x: float, label: str | None = "query") -> None:
+    """A position on the horizontal axis, as a red dotted line."""
+    ax.axvline(x, color=FOCUS, linestyle=":", linewidth=1.4, label=label)
+
+
+def ring(ax: Axes, x: Any, y: Any, label: str | None = "support vectors") -> None:
+    """Red rings around chosen points."""
+    ax.plot(x, y, "o", markersize=9, color=FOCUS, fillstyle="none", label=label, zorder=5)
+
+
+def stems(ax: Axes, x: Any, heights: Any, label: str | None = None, color: str = FIT) -> None:
+    """One number for each point, such as α or a weight, as a line up or down from zero."""
+    ax.axhline(0, color=TRUTH, linewidth=0.6)
+    ax.vlines(x, 0, heights, color=color, linewidth=1.2)
+    ax.plot(x, heights, "o", color=color, markersize=2.5, label=label)
+
+
+def gram(ax: Axes, K: Array, x: Any = None, limit: float | None = None) -> None:
+    """A matrix: white is 0, dark blue is `limit` (the largest size, unless given), brown is −limit.
+
+    `x` gives evenly spaced positions for the rows; without it they are numbered.
+    """
+    limit = limit or float(np.abs(K).max()) or 1.0
+    extent = None if x is None else (x[0], x[-1], x[-1], x[0])
+    ax.imshow(K, cmap=SIGNED, vmin=-limit, vmax=limit, extent=extent, interpolation_stage="data")
+
+
+def classes(ax: Axes, X: Array, labels: Any, names: Sequence[Any] | None = None) -> None:
+    """Points in the plane, with a colour and a marker for each of `names` (or the sorted labels)."""
+    labels = np.asarray(labels)
+    for name, (color, marker) in zip(names or np.unique(labels), CLASSES, strict=False):
+        look: Any = {
+            "color": color,
+            "markeredgecolor": "white",
+            "markeredgewidth": 0.5,
+            "zorder": 4,
+        }
+        ax.plot(*np.asarray(X)[labels == name].T, marker, label=as_text(name), **look)
+
+
+def boundary(
+    ax: Axes, model: Any, xlim: Sequence[float], ylim: Sequence[float], margins: bool = True
+) -> None:
+    """A two-class model's regions, its boundary f = 0 and, dashed, its margins f = ±1."""
+    u, v = np.meshgrid(np.linspace(xlim[0], xlim[1], 70), np.linspace(ylim[0], ylim[1], 70))
+    f = model.decision_function(np.column_stack([u.ravel(), v.ravel()])).reshape(u.shape)
+    top = np.abs(f).max() + 1
+    ax.contourf(u, v, f, [-top, 0, top], cmap=ListedColormap(["#fcf0d9", "#dcebf4"]))
+    lines = [([0], "-", 1.6, "boundary f = 0"), ([-1, 1], "--", 0.9, "margins f = ±1")]
+    for levels, dashes, width, label in lines[: 1 + margins]:
+        if reached := [level for level in levels if f.min() < level < f.max()]:
+            ax.contour(u, v, f, reached, colors=DATA, linestyles=dashes, linewidths=width)
+        ax.plot([], [], dashes, color=DATA, linewidth=width, label=label)
+    ax.set(xlim=xlim, ylim=ylim)

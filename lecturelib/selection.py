@@ -1,0 +1,132 @@
+"""Judge and tune any model on data that it was not fitted to.
+
+The error is the root mean squared error for a regressor, and the share of wrong labels for a
+classifier. A model is anything with `fit`, `predict` and, for a grid search, `set_params`.
+"""
+
+import copy
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from itertools import product
+from typing import Any, TypeAlias
+
+import numpy as np
+
+from .progress import progress
+from .validation import Array, Inputs, Seed, as_items, as_labels, as_vector, same_length, whole
+
+__all__ = ["Search", "cross_validate", "grid_search", "k_fold", "leave_one_out"]
+
+Folds: TypeAlias = int | Iterable[tuple[Array, Array]]
+
+
+def k_fold(
+    n: int, folds: int = 5, random_state: Seed = 0, shuffle: bool = True
+) -> list[tuple[Array, Array]]:
+    """Pairs of (training rows, held-out rows) that hold out each of n rows once.
+
+    For a time series, `shuffle=False` holds out consecutive blocks.
+    """
+    if whole("folds", folds, least=2) > whole("n", n, least=0):
+        raise ValueError(
+            f"folds={folds} but there are only {n} rows. Use fewer folds or more data."
+        )
+    rows = np.random.default_rng(random_state).permutation(n) if shuffle else np.arange(n)
+    return [(np.delete(np.arange(n), held), np.sort(held)) for held in np.array_split(rows, folds)]
+
+
+def _classifies(model: Any) -> bool:
+    if hasattr(model, "_estimator_type") or not hasattr(model, "__sklearn_tags__"):
+        return getattr(model, "_estimator_type", None) == "classifier"
+    return model.__sklearn_tags__().estimator_type == "classifier"
+
+
+def _splits(folds: Folds, n: int, random_state: Seed) -> list[tuple[Array, Array]]:
+    splits = list(folds) if isinstance(folds, Iterable) else k_fold(n, folds, random_state)
+    if not splits or not all(len(held) for _, held in splits):
+        raise ValueError(
+            "folds holds out nothing. Give a number, or (training, held-out) row pairs."
+        )
+    return splits
+
+
+def cross_validate(
+    model: Any, X: Inputs, y: Any, folds: Folds = 5, random_state: Seed = 0
+) -> float:
+    """The error over all held-out predictions. `folds` is a number, or pairs as from `k_fold`."""
+    classifies = _classifies(model)
+    X = X if hasattr(X, "iloc") else as_items(X)
+    y = as_labels(y) if classifies else as_vector(y)
+    same_length(X, y)
+    rows_of: Any = getattr(X, "iloc", X)
+    splits = _splits(folds, len(y), random_state)
+    losses: list[Array] = []
+    with progress("Cross-validating") as report:
+        for train, held in splits:
+            report(len(losses) / len(splits))
+            predicted = copy.deepcopy(model).fit(rows_of[train], y[train]).predict(rows_of[held])
+            if classifies:
+                losses.append(predicted != y[held])
+            else:
+                losses.append((as_vector(predicted, "The prediction") - y[held]) ** 2)
+    mean = float(np.concatenate(losses).mean())
+    return mean if classifies else mean**0.5
+
+
+def leave_one_out(model: Any, X: Inputs, y: Any) -> float:
+    """The error of predicting each point from the others: one fit for a linear smoother, else n.
+
+    The closed form keeps what the full fit chose: nλ, centres, learned hyperparameters, y's scale.
+    """
+    if not hasattr(model, "loo_residuals"):
+        return cross_validate(model, X, y, folds=len(y))
+    return float(np.sqrt(np.mean(copy.deepcopy(model).fit(X, y).loo_residuals() ** 2)))
+
+
+@dataclass(frozen=True, eq=False)
+class Search:
+    """A grid search's result. `errors` has one axis for each parameter, in the grid's order."""
+
+    best_model: Any
+    best_params: dict[str, Any]
+    best_error: float
+    errors: Array
+
+
+def grid_search(
+    model: Any,
+    grid: Mapping[str, Iterable[Any]],
+    X: Inputs,
+    y: Any,
+    folds: Folds | str = 5,
+    random_state: Seed = 0,
+) -> Search:
+    """Try every combination in `grid` on the same folds, then fit the best to all the data.
+
+    `folds="loo"` uses `leave_one_out`.
+    """
+    values = {
+        name: list(v) if np.iterable(v) and not isinstance(v, str) else []
+        for name, v in grid.items()
+    }
+    if empty := [name for name, options in values.items() if not options]:
+        raise ValueError(f"grid needs a list of values to try for {empty[0]!r}, such as [0.1, 1].")
+    if isinstance(folds, str) and folds != "loo":
+        raise ValueError(f"folds is {folds!r}. Give a number, pairs of rows, or 'loo'.")
+    splits = None if isinstance(folds, str) else _splits(folds, len(y), random_state)
+    settings = [dict(zip(values, chosen, strict=True)) for chosen in product(*values.values())]
+    errors = np.empty(len(settings))
+    with progress("Searching the grid") as report:
+        for i, params in enumerate(settings):
+            report(i / len(settings))
+            candidate = copy.deepcopy(model).set_params(**params)
+            errors[i] = (
+                cross_validate(candidate, X, y, splits)
+                if splits
+                else leave_one_out(candidate, X, y)
+            )
+    best = settings[errors.argmin()]
+    best_model = copy.deepcopy(model).set_params(**best).fit(X, y)
+    return Search(
+        best_model, best, float(errors.min()), errors.reshape([len(v) for v in values.values()])
+    )

@@ -1,0 +1,1 @@
+"""The numerical machinery behind the models. Not part of the public interface."""

@@ -1,0 +1,29 @@
+"""Where to put RBF centres or inducing points when the caller gives only their number."""
+
+import numpy as np
+from scipy.spatial.distance import cdist
+
+from ..validation import Array
+
+
+def spread_over(X: Array, count: int) -> Array:
+    """Up to `count` points that cover X, by k-means. The order of the rows does not matter."""
+    distinct = np.unique(X, axis=0)
+    if len(distinct) <= count:
+        return distinct
+    sample = distinct[np.random.default_rng(0).permutation(len(distinct))[: max(2000, 10 * count)]]
+    middle, scale = sample.mean(axis=0), np.where(np.ptp(sample, axis=0) > 0, sample.std(axis=0), 1)
+    sample = (sample - middle) / scale
+
+    # Start from points far apart, so that no cluster is missed.
+    chosen, gap = [], np.full(len(sample), np.inf)
+    for _ in range(count):
+        chosen.append(int(gap.argmax()))
+        gap = np.minimum(gap, cdist(sample[chosen[-1:]], sample)[0].round(9))
+    centres = sample[chosen]
+    for _ in range(20):
+        owner = cdist(sample, centres).round(9).argmin(axis=1)  # rounded, so ties ignore the units
+        sums, members = np.zeros_like(centres), np.bincount(owner, minlength=count)[:, None]
+        np.add.at(sums, owner, sample)
+        centres = np.where(members > 0, sums / np.maximum(members, 1), centres)
+    return np.unique(centres, axis=0) * scale + middle

@@ -1,0 +1,101 @@
+"""Take every control of a live figure through its range. This runs inside a lesson's kernel."""
+
+import time
+
+import ipywidgets as widgets
+import numpy as np
+
+from lecturelib.live import Live
+from lecturelib.live.controls import ends, on_a_step
+
+
+def settings_of(figure, name):
+    """The values to try for one control."""
+    if name in figure.points:
+        x, y, labels = figure.points[name].value
+        with_twin = [0, *range(len(x))]
+        moved = (x[with_twin], np.append(y[-1], y), labels[with_twin])
+        return [(x[:0], y[:0], labels[:0]), (x[:1], y[:1], labels[:1]), moved]
+    control = figure.controls[name]
+    if isinstance(control, widgets.Dropdown):
+        return [o[1] if isinstance(o, tuple) else o for o in control.options]
+    if isinstance(control, widgets.Checkbox):
+        return [False, True]
+    if isinstance(control, widgets.Text):
+        return ["", "$x^$ <b>", "zzzzzz"]
+    if isinstance(control, widgets.Button):
+        return [1, 2]
+    return list(ends(control))
+
+
+def context_of(figure, name):
+    """Settings of the other controls under which this one applies."""
+    when = figure.only.get(name, {})
+    return {other: v[0] if isinstance(v, list) else v for other, v in when.items()}
+
+
+def sweep(figure):
+    """Yield (what was done, seconds it took), with the figure showing the result."""
+    start = figure.values
+    trials = [(f"preset {label}", dict(values)) for label, values in figure.presets.items()]
+    for name in start:
+        for i, value in enumerate(settings_of(figure, name)):
+            trials.append((f"{name} #{i}", context_of(figure, name) | {name: value}))
+    sliders = [name for name, control in figure.controls.items() if ends(control)]
+    if len(sliders) > 1:
+        for corner in ([0, 0], [1, 1], [0, 1], [1, 0]):
+            values = {n: ends(figure.controls[n])[corner[i % 2]] for i, n in enumerate(sliders)}
+            trials.append((f"corner {corner}", values))
+    for label, values in [("start", {}), *trials]:
+        began = time.perf_counter()
+        try:
+            figure.set(**start | values)
+        except Exception as error:
+            raise AssertionError(
+                f"{figure.function.__name__} fails at {label}: {values}"
+            ) from error
+        yield label, time.perf_counter() - began
+
+
+def check_figure(figure):
+    name = figure.function.__name__
+    assert not figure.error, f"{name} starts with {figure.error}"
+    assert len(figure.alt.split()) >= 5, f"{name} needs a docstring, which is its alt text"
+    for values in [figure.values, *figure.presets.values()]:
+        for key, value in values.items():
+            if ends(control := figure.controls.get(key)):
+                assert np.isclose(on_a_step(control, value), value, atol=0), (
+                    f"the browser would move {key}={value} to a step of the slider"
+                )
+    first, shown = figure.frame, {}
+    for label, _ in sweep(figure):
+        assert not figure.warning, f"{name} warns at {label}: {figure.warning}"
+        assert "nan" not in figure.caption.replace(">", " ").replace("<", " ").split(), (
+            f"{name}: NaN at {label}"
+        )
+        for ax in figure._canvas.axes:
+            named = [
+                a.get_label_text() or a.isDefault_majfmt is False or not len(a.get_majorticklocs())
+                for a in (ax.xaxis, ax.yaxis)
+            ]
+            assert all(named) or not ax.axison, f"{name} has an unlabelled axis at {label}"
+        shown.setdefault(label.split(" #")[0], set()).add((figure.frame, figure.caption))
+    for control in figure.values:
+        assert len(shown[control]) > 1, f"{control} changes nothing in {name}"
+    figure.reset()
+    assert figure.frame == first, f"{name} does not return to its first picture"
+
+    # The browser does not call `set`: it changes a widget's value.
+    for control_name, control in figure.controls.items():
+        if ends(control) and not control.disabled:
+            seen = set()
+            for value in ends(control):
+                control.value = value
+                seen.add((figure.frame, figure.caption))
+            assert len(seen) > 1, f"moving {control_name} does not redraw {name}"
+            figure.reset()
+            break
+
+
+def figures_in(namespace):
+    return list({id(v): v for v in list(namespace.values()) if isinstance(v, Live)}.values())

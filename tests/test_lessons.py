@@ -1,0 +1,92 @@
+"""Every lesson: its live figures work at every setting, and its stored copy is fit to read."""
+
+import ast
+import inspect
+import re
+import sys
+
+import pytest
+from lessons import LESSONS, ROOT, read, run_lesson
+
+from lecturelib.exercises.exercise import EXERCISES
+
+each_lesson = pytest.mark.parametrize("path", LESSONS, ids=lambda path: path.stem)
+SWEEP = """
+import sweep
+figures = sweep.figures_in(globals())
+for figure in figures:
+    sweep.check_figure(figure)
+status = open("/proc/self/status").read() if sys.platform == "linux" else "VmHWM: 0"
+print(len(figures), status.split("VmHWM:")[1].split()[0])
+"""
+
+
+def kinds_of_output(cell):
+    return [kind for output in cell.get("outputs", []) for kind in output.get("data", {})]
+
+
+@each_lesson
+def test_every_control_works_within_binders_memory(path, tmp_path):
+    notebook, printed = run_lesson(path, SWEEP, tmp_path)
+    swept, peak_kb = map(int, printed.split()[-2:])
+    shown = sum(html.count('"lecturelib-still') for html in html_outputs(notebook))
+    assert swept == shown > 0, "each live figure needs a name of its own"
+    if sys.platform == "linux":
+        assert 0 < peak_kb * 1024 < 450e6
+    for fresh, stored in zip(notebook.cells, read(path).cells, strict=True):
+        assert kinds_of_output(fresh).count("image/png") == kinds_of_output(stored).count(
+            "image/png"
+        )
+
+
+def html_outputs(notebook):
+    outputs = (output for cell in notebook.cells for output in cell.get("outputs", []))
+    return [output.get("data", {}).get("text/html", "") for output in outputs]
+
+
+@each_lesson
+def test_stored_copy_is_clean_and_was_run_in_order(path):
+    notebook, text = read(path), path.read_text(encoding="utf-8")
+    counts = [cell.execution_count for cell in notebook.cells if cell.cell_type == "code"]
+    assert counts == list(range(1, len(counts) + 1))
+    assert "widgets" not in notebook.metadata
+    assert not any("execution" in cell.metadata for cell in notebook.cells)
+    for unwanted in [
+        "widget-view",
+        '"stderr"',
+        '"output_type": "error"',
+        "site-packages",
+        str(ROOT),
+    ]:
+        assert unwanted not in text
+
+
+@each_lesson
+def test_prose_renders_everywhere(path):
+    prose = "\n\n".join(cell.source for cell in read(path).cells if cell.cell_type == "markdown")
+    assert not re.search(r"\\Kappa|\\bm\b", prose)
+    for block in re.finditer(r"\$\$.*?\$\$", prose, flags=re.S):
+        around = prose[block.start() - 2 : block.start()] + prose[block.end() : block.end() + 2]
+        assert around == "\n\n\n\n", f"this needs a paragraph of its own: {block[0]}"
+
+
+@pytest.mark.parametrize(
+    "path", [p for p in LESSONS if p.name[:2] != "00"], ids=lambda path: path.stem
+)
+def test_lesson_has_the_common_anatomy_and_all_its_exercises(path):
+    cells = read(path).cells
+    prose = "\n".join(cell.source for cell in cells if cell.cell_type == "markdown")
+    for part in ["**Predict.**", "<details>", "## Exercises", "## Summary", "**Sources.**"]:
+        assert part in prose
+    asked = {}
+    for cell in cells:
+        if cell.cell_type == "code" and (name := re.search(r"^check\((\w+)\)", cell.source, re.M)):
+            stub = next(n for n in ast.parse(cell.source).body if getattr(n, "name", "") == name[1])
+            asked[name[1]] = [argument.arg for argument in stub.args.args]
+            assert cell.outputs[0].data["text/plain"].startswith("Not attempted")
+    assert len(asked) >= 2
+    assert asked == {
+        name: list(inspect.signature(exercise.reference).parameters)
+        for name, exercise in EXERCISES.items()
+        if exercise.reference.__module__.endswith(path.name[:2])
+    }

@@ -1,0 +1,55 @@
+"""Run lessons again and store clean outputs: `python run.py refresh [NOTEBOOK…]`."""
+
+import sys
+import time
+from pathlib import Path
+
+import nbformat
+from nbclient import NotebookClient
+
+LESSONS = Path(__file__).resolve().parent.parent / "notebooks"
+WIDGET = "application/vnd.jupyter.widget-view+json"
+METADATA = {
+    "kernelspec": {"display_name": "Python 3 (ipykernel)", "language": "python", "name": "python3"},
+    "language_info": {"name": "python", "pygments_lexer": "ipython3"},
+}
+
+
+def refresh(path: Path) -> None:
+    """Execute one notebook. If a cell fails or writes to stderr, the file stays as it was."""
+    notebook = nbformat.read(path, as_version=4)
+    resources = {"metadata": {"path": str(path.parent)}}
+    NotebookClient(
+        notebook,
+        kernel_name="python3",
+        timeout=300,
+        record_timing=False,
+        store_widget_state=False,
+        coalesce_streams=True,
+        resources=resources,
+    ).execute()
+    notebook.metadata = nbformat.from_dict(METADATA)
+    for number, cell in enumerate(notebook.cells):
+        cell.id = f"cell-{number}"
+        cell.metadata = {
+            key: cell.metadata[key] for key in ("tags", "jupyter") if key in cell.metadata
+        }
+        for output in cell.get("outputs", []):
+            if output.get("name") == "stderr":
+                sys.exit(f"{path.name}: cell {number} warns. Mend or catch this:\n{output.text}")
+        if "outputs" in cell:
+            # A stored widget has no kernel behind it, and a finished progress bar is empty.
+            cell.outputs = [
+                o for o in cell.outputs if o.get("data") != {} and WIDGET not in o.get("data", {})
+            ]
+    nbformat.write(notebook, path)
+
+
+if __name__ == "__main__":
+    for name in sys.argv[1:] or sorted(LESSONS.glob("[0-9][0-9]_*.ipynb")):
+        lesson = Path(name) if Path(name).exists() else LESSONS / name
+        if not lesson.is_file():
+            sys.exit(f"There is no notebook {name}. The lessons are in {LESSONS}.")
+        start = time.monotonic()
+        refresh(lesson)
+        print(f"{lesson.name}: refreshed in {time.monotonic() - start:.0f} s")
