@@ -1,0 +1,179 @@
+"""Turn a table's columns into scaled numbers, by a recipe learned from training rows alone."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+import pandas as pd
+
+from ..validation import Array
+
+MOST_LEVELS = 12  # of a category; rarer ones share the code "none of these"
+MOST_COLUMNS = 100  # after encoding
+CYCLES = {"time of day": 1.0, "day of the week": 7.0, "time of year": 365.2425}  # in days
+
+
+def quoted(value: object) -> str:
+    """A name or a value for a message, cut short if it is long."""
+    text = str(value)
+    return f"“{text if len(text) <= 40 else text[:39] + '…'}”"
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * int(count != 1)}"
+
+
+def kind_of(column: pd.Series) -> str:
+    """Whether a column holds a "number", a "date" or "text"."""
+    if pd.api.types.is_datetime64_any_dtype(column):
+        return "date"
+    return "number" if pd.api.types.is_numeric_dtype(column) else "text"
+
+
+def as_numbers(column: pd.Series) -> Array:
+    """Floats, with dates in days since 1970, and NaN for all that is not a finite number."""
+    if kind_of(column) == "date":
+        column = (column.dt.tz_localize(None) - np.datetime64(0, "s")) / pd.Timedelta(days=1)
+    elif kind_of(column) == "text":
+        column = pd.to_numeric(column.astype(object), errors="coerce")
+    values = column.to_numpy(dtype=float, na_value=np.nan)
+    return np.where(np.isfinite(values), values, np.nan)
+
+
+def centre_and_scale(values: Array) -> tuple[float, float]:
+    """The mean and the standard deviation, without overflow. A constant has scale 1."""
+    if not np.ptp(values):
+        return float(values[0]), 1.0
+    unit = np.abs(values).max()
+    return float(unit * np.mean(values / unit)), float(unit * np.std(values / unit))
+
+
+@dataclass(frozen=True)
+class Numbers:
+    """A standardised column, then a flag for its gaps and a circle for each cycle of a date."""
+
+    name: str
+    fill: float
+    centre: float
+    scale: float
+    flagged: bool
+    cycles: tuple[float, ...]
+
+    def __call__(self, column: pd.Series) -> Array:
+        values = as_numbers(column)
+        missing = np.isnan(values)
+        values = np.where(missing, self.fill, values)
+        angles = [2 * np.pi * values / period for period in self.cycles]
+        waves = [wave(angle) * ~missing for angle in angles for wave in (np.sin, np.cos)]
+        flags = [missing] if self.flagged else []
+        return np.column_stack([(values - self.centre) / self.scale, *flags, *waves])
+
+
+@dataclass(frozen=True)
+class Categories:
+    """One 0/1 column for each common level. A rare, unseen or missing level is all zeros."""
+
+    name: str
+    levels: tuple[str, ...]
+
+    def __call__(self, column: pd.Series) -> Array:
+        codes = pd.Index(self.levels).get_indexer(column.astype(str).where(column.notna()))
+        return (codes[:, None] == np.arange(len(self.levels))).astype(float)
+
+
+def _cycles(days: Array) -> list[str]:
+    """The cycles that these dates cover twice and sample at least three times a turn."""
+    step = np.median(np.diff(np.unique(days)))
+    return [name for name, period in CYCLES.items() if 3 * step <= period <= np.ptp(days) / 2]
+
+
+def _learn_numbers(name: str, column: pd.Series) -> tuple[Numbers | None, str]:
+    values = as_numbers(column)
+    known = values[~np.isnan(values)]
+    if not len(known) or not np.ptp(known):
+        return None, "left out, because it has no two different values"
+    gaps, cycles, done = len(values) - len(known), [], []
+    if kind_of(column) == "date":
+        cycles = _cycles(known)
+        done.append(", plus ".join(["dates turned into elapsed time", *cycles]))
+    if gaps:
+        what = "missing or non-numeric value" if kind_of(column) == "text" else "missing value"
+        done.append(f"{counted(gaps, what)} filled with the median and flagged")
+    periods = tuple(CYCLES[cycle] for cycle in cycles)
+    step = Numbers(name, float(np.median(known)), *centre_and_scale(known), gaps > 0, periods)
+    return step, "; ".join(done)
+
+
+def _learn_categories(name: str, column: pd.Series) -> tuple[Categories | None, str]:
+    counts = column.dropna().astype(str).value_counts().sort_index()
+    counts = counts.sort_values(ascending=False, kind="stable")
+    common, gaps = counts[counts > 1][:MOST_LEVELS], int(column.isna().sum())
+    if len(counts) + bool(gaps) < 2:
+        return None, "left out, because it has no two different values"
+    if common.empty or (len(counts) > MOST_LEVELS and len(counts) > counts.sum() / 2):
+        return None, f"left out, because its {len(counts):,} different values look like identifiers"
+    done = [f"categories turned into {counted(len(common), '0/1 column')}"]
+    if rare := len(counts) - len(common):
+        done.append(f"{counted(rare, 'rarer level')} pooled as all zeros")
+    if gaps:
+        done.append(f"{counted(gaps, 'missing value')} coded as all zeros")
+    return Categories(name, tuple(common.index)), "; ".join(done)
+
+
+def _learn(name: str, column: pd.Series) -> tuple[Numbers | Categories | None, str]:
+    if kind_of(column) == "text":
+        # A few entries such as "<0.5" or "n.d." must not turn measurements into categories.
+        sample = column.dropna().iloc[:: len(column) // 2000 + 1]
+        if sample.empty or np.isnan(as_numbers(sample)).mean() > 0.2:
+            return _learn_categories(name, column)
+    return _learn_numbers(name, column)
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """How each usable input becomes numbers. `notes` says so in words."""
+
+    steps: tuple[Numbers | Categories, ...]
+    notes: tuple[str, ...]
+
+    @classmethod
+    def learn(cls, training: pd.DataFrame) -> Self:
+        learned = {name: _learn(name, training[name]) for name in training.columns}
+        notes = [f"{quoted(name)}: {note}." for name, (_, note) in learned.items() if note]
+        steps = tuple(step for step, _ in learned.values() if step)
+        if any(isinstance(step, Numbers) for step in steps):
+            notes.append("Numeric inputs were scaled to mean 0 and standard deviation 1.")
+        return cls(steps, tuple(notes))
+
+    def __call__(self, table: pd.DataFrame) -> Array:
+        """One row of numbers for each row. With no usable input, that is a single zero."""
+        parts = [step(table[step.name]) for step in self.steps]
+        return np.hstack(parts or [np.zeros((len(table), 1))])
+
+
+def target_values(table: pd.DataFrame, target: str) -> Array:
+    """The target as floats, with NaN where it is missing."""
+    column = table[target]
+    if kind_of(column) == "date":
+        raise ValueError(f"The target {quoted(target)} holds dates. Choose a column of numbers.")
+    values = as_numbers(column)
+    words = np.flatnonzero(np.isnan(values) & column.notna().to_numpy())
+    if kind_of(column) == "text" and len(words):
+        raise ValueError(
+            f"The target {quoted(target)} holds text, such as {quoted(column.iloc[words[0]])} in "
+            f"data row {words[0] + 1}. Regression predicts a number: choose another column, or correct "
+            "those cells. For classes, see lessons 11 and 13."
+        )
+    return values
+
+
+def counts_rows(column: pd.Series) -> bool:
+    """Whether a column goes up by one from each row to the next, as a row number does."""
+    return kind_of(column) == "number" and bool(np.all(np.diff(as_numbers(column)) == 1))
+
+
+def suggested_inputs(table: pd.DataFrame, target: str) -> Sequence[str]:
+    """Every column but the target and, if that leaves any, row numbers."""
+    others = [name for name in table.columns if name != target]
+    return [name for name in others if not counts_rows(table[name])] or others

@@ -1,0 +1,143 @@
+"""Score every method on the same held-out rows, with all preparation inside the folds."""
+
+import warnings
+from collections.abc import Callable, Sequence
+
+import numpy as np
+import pandas as pd
+from threadpoolctl import threadpool_limits
+
+from ..progress import progress
+from ..validation import Array, NumericalWarning
+from .columns import MOST_COLUMNS, Recipe, counted, quoted, suggested_inputs, target_values
+from .methods import MANY_ROWS, METHODS, Predictor, Training
+from .notes import cautions, what_was_done
+from .result import LAST_VALUE, MEAN, Comparison, Question
+from .splits import Split, at_most
+
+FEWEST_ROWS = 15
+
+
+def compare(
+    table: pd.DataFrame,
+    target: str,
+    inputs: Sequence[str] | None = None,
+    *,
+    order_by: str | bool | None = None,
+    group_by: str | None = None,
+    report: Callable[[float], None] | None = None,
+) -> Comparison:
+    """Predict `target` from `inputs` (by default the other columns) with each regression method.
+
+    Rows are held out at random, unless `order_by` names a time column (True means the order of the
+    rows) or `group_by` a column whose groups must stay whole. `report` is told the share done.
+    """
+    question = _question(table, target, inputs, order_by, group_by)
+    y, split = target_values(table, target), Split.of(table, order_by, group_by)
+    used = np.flatnonzero(~np.isnan(y) & ~np.isnan(split.keys))
+    X, many = table[list(question.inputs)], len(used) > MANY_ROWS
+    folds = [(used[a], used[b]) for a, b in split.take(used).folds(1 if many else 5)]
+    _check_rows(question, y, used, folds)
+    _check_inputs(X.iloc[used])
+
+    gp = "sparse Gaussian process" if many else "Gaussian process"
+    moments, held_out = np.empty((len(table), 3)), np.zeros(len(table), dtype=bool)
+    guesses, fitted_on = [], {}
+    with progress("Comparing") as bar, threadpool_limits(1, "blas"), warnings.catch_warnings():
+        # A search always visits poor settings. The held-out errors show whether that mattered.
+        warnings.simplefilter("ignore", NumericalWarning)
+        report, steps = report or bar, len(METHODS) + 1
+        for number, (train, held) in enumerate(folds):
+            data = Training.of(X.iloc[train], y[train], split.take(train), many)
+            scored = at_most(held, MANY_ROWS)
+            guess = pd.DataFrame({MEAN: data.centre}, index=scored)
+            fitted_on[MEAN] = len(train)
+            if split.kind == "order":
+                latest = train[split.keys[train] == split.keys[train].max()]
+                guess[LAST_VALUE], fitted_on[LAST_VALUE] = y[latest].mean(), len(latest)
+            queries = data.recipe(X.iloc[scored])
+            for step, (name, method) in enumerate(METHODS.items()):
+                report((number + step / steps) / (len(folds) + 1))
+                model = method(data)
+                guess[name] = data.centre + data.scale * model.predict(queries)
+                fitted_on[name] = len(model.y_)
+                del model
+            moments[held], held_out[held] = Predictor.fit(data)(X.iloc[held]), True
+            guess[gp], fitted_on[gp] = moments[scored, 0], len(data.y)
+            guesses.append(guess)
+            del data
+        report(len(folds) / (len(folds) + 1))
+        final = Predictor.fit(Training.of(X.iloc[used], y[used], split.take(used), many))
+        moments[~held_out] = final(X[~held_out])
+
+    status = np.full(len(table), "left out", dtype=object)
+    status[np.isnan(y)], status[used], status[held_out] = "no target", "training", "held out"
+    all_guesses = pd.concat(guesses).sort_index()
+    return Comparison(
+        question,
+        table.copy(),
+        y,
+        status,
+        moments,
+        all_guesses,
+        fitted_on,
+        final,
+        notes=what_was_done(question, status, len(folds), len(all_guesses), final),
+        cautions=cautions(question, X.iloc[used], y[used]),
+    )
+
+
+def _question(
+    table: pd.DataFrame,
+    target: str,
+    inputs: Sequence[str] | None,
+    order_by: str | bool | None,
+    group_by: str | None,
+) -> Question:
+    if not table.columns.is_unique:
+        twice = table.columns[table.columns.duplicated()][0]
+        raise ValueError(f"Two columns are called {quoted(twice)}. Rename one of them.")
+    if inputs is None:
+        inputs = [name for name in suggested_inputs(table, target) if name != group_by]
+    names = tuple(dict.fromkeys([inputs] if isinstance(inputs, str) else inputs))
+    keys = [key for key in (order_by, group_by) if not isinstance(key, bool | None)]
+    for name in (target, *names, *keys):
+        if name not in table.columns:
+            known = ", ".join(map(quoted, table.columns[:30]))
+            raise ValueError(f"The table has no column {quoted(name)}. It has {known}.")
+    if target in names:
+        raise ValueError(f"{quoted(target)} is the target, so it cannot also be an input.")
+    if not names:
+        raise ValueError("There are no inputs. Choose at least one column besides the target.")
+    return Question(target, names, None if order_by is False else order_by, group_by)
+
+
+def _check_rows(
+    question: Question, y: Array, used: Array, folds: list[tuple[Array, Array]]
+) -> None:
+    target = quoted(question.target)
+    if len(used) < FEWEST_ROWS:
+        key = question.split_column
+        needs = target if key is None else f"both {target} and {quoted(key)}"
+        raise ValueError(
+            f"Too few rows: {len(used)} of {counted(len(y), 'row')} have a value for {needs}. "
+            f"Holding some out and tuning on the rest takes at least {FEWEST_ROWS}."
+        )
+    if not np.ptp(y[used]):
+        raise ValueError(f"{target} is the same in every row, so there is nothing to predict.")
+    if min((len(train) for train, _ in folds), default=0) < 5:
+        raise ValueError(
+            f"Splitting by {quoted(question.split_column)} leaves too few rows to train on. "
+            "Choose a column with more different values, or split at random."
+        )
+
+
+def _check_inputs(inputs: pd.DataFrame) -> None:
+    recipe = Recipe.learn(inputs)
+    if not recipe.steps:
+        raise ValueError(f"No usable inputs. {' '.join(recipe.notes[:5])} Choose other columns.")
+    if (width := recipe(inputs[:1]).shape[1]) > MOST_COLUMNS:
+        raise ValueError(
+            f"These inputs make {width:,} columns of numbers, and the limit is {MOST_COLUMNS}. "
+            "Choose fewer inputs."
+        )

@@ -1,0 +1,96 @@
+"""The form's HTML. A user's text is escaped here, and nowhere else."""
+
+import html
+from collections.abc import Iterable
+
+import pandas as pd
+
+from .columns import counted, kind_of, quoted
+from .result import Comparison
+
+STYLE = """<style>
+.lecturelib-form { max-width: 780px; }
+.lecturelib-form .widget-hbox { flex-wrap: wrap; }
+.lecturelib-form .widget-html-content { line-height: 1.45; min-width: 0; overflow-wrap: anywhere; }
+.lecturelib-form h4 { margin: 10px 0 2px; }
+.lecturelib-form ul { margin: 2px 0; padding-left: 20px; }
+.lecturelib-form table { border-collapse: collapse; white-space: nowrap; }
+.lecturelib-form :is(td, th) { padding: 0 8px; text-align: right; border-bottom: 1px solid #8886; }
+.lecturelib-outdated { opacity: 0.55; }
+.lecturelib-form img { max-width: 100%; }
+.lecturelib-form pre { padding: 6px; white-space: pre-wrap; background: #8882; user-select: all; }
+.lecturelib-form [role=alert] { padding: 4px 8px; border-left: 4px solid #d55e00; background: #d55e0026; }
+</style>"""
+
+# As for a live figure: the widget shows while it has a kernel, and otherwise the two outputs after it.
+_ALIVE = ".jp-OutputArea-child:has(.lecturelib-form:not(.jupyter-widgets-disconnected))"
+STAND_IN = (
+    f"<style>{_ALIVE} + *, {_ALIVE} + * + *, "
+    f".jp-OutputArea-child:has(+ * + * .lecturelib-form-note):not({_ALIVE}) "
+    '{ display: none !important; }</style><div class="lecturelib-form-note"><small>'
+    "A still picture of the form's result. Run the lesson to get the form, which takes a file, "
+    "compares the methods and saves predictions.</small></div>"
+)
+
+
+def text(value: object) -> str:
+    # MathJax reads $…$ as mathematics unless a tag comes between.
+    return html.escape(str(value)).replace("$", "<span>$</span>")
+
+
+def message(words: str, problem: bool = False) -> str:
+    return f'<div role="{"alert" if problem else "status"}">{text(words)}</div>' if words else ""
+
+
+def _list(lines: Iterable[str]) -> str:
+    return "<ul>" + "".join(f"<li>{text(line)}</li>" for line in lines) + "</ul>"
+
+
+def _table(header: Iterable[object], rows: Iterable[Iterable[object]]) -> str:
+    tagged = [("th", header), *(("td", row) for row in rows)]
+    lines = ("".join(f"<{tag}>{text(cell)}</{tag}>" for cell in row) for tag, row in tagged)
+    body = "".join(f"<tr>{line}</tr>" for line in lines)
+    return f'<div style="overflow-x: auto"><table>{body}</table></div>'
+
+
+def preview(name: str, table: pd.DataFrame) -> str:
+    """The first rows and each column's kind, so that a misread file shows at once."""
+    top = table.iloc[:3, :50]
+    rows = [["" if pd.isna(v) else str(v)[:30] for v in row] for row in top.astype(object).values]
+    kinds = [f"({kind_of(column)})" for _, column in top.items()]
+    size = f"{counted(len(table), 'row')}, {counted(table.shape[1], 'column')}"
+    return f"<b>{text(name)}</b>: {size}{_table(top.columns, [kinds, *rows])}"
+
+
+def _number(value: float) -> str:
+    return f"{value:,.0f}" if 100 <= value < 1e9 else f"{value:#.3g}"
+
+
+def summary(name: str, result: Comparison) -> str:
+    question, scores = result.question, result.scores
+    rows = [
+        (method, _number(error), _number(spread), f"{share:.2f}", f"{fitted:,}")
+        for method, error, spread, share, fitted in scores.itertuples(index=False)
+    ]
+    return "".join(
+        [
+            f"<h4>Results for {text(quoted(question.target))} in {text(name)}</h4>",
+            f"From {text(', '.join(map(quoted, question.inputs)))}.",
+            _table(scores.columns, rows),
+            _list(result.verdict()),
+            *(message(caution, problem=True) for caution in result.cautions),
+        ]
+    )
+
+
+def notes(result: Comparison) -> str:
+    return f"<h4>What was done</h4>{_list(result.notes)}"
+
+
+def code(lines: str) -> str:
+    return f"<h4>The code that repeats this</h4><pre>{text(lines)}</pre>"
+
+
+def picture(png_base64: str, alt: str, width: int) -> str:
+    source = f"data:image/png;base64,{png_base64}"
+    return f'<img src="{source}" width="{width}" alt="{html.escape(alt)}">'

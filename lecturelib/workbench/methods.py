@@ -1,0 +1,173 @@
+"""The course's regression methods, each tuned and fitted on the training rows that it is given."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+from scipy.optimize import minimize
+
+from .. import features
+from ..kernels import Linear, Matern
+from ..models import (
+    GaussianProcess,
+    KernelRidge,
+    LocalRegression,
+    RBFNetwork,
+    Ridge,
+    SparseGaussianProcess,
+    SupportVectorRegression,
+)
+from ..selection import grid_search
+from ..validation import Array
+from .columns import Recipe, centre_and_scale
+from .splits import Split, at_most
+
+MANY_ROWS = 2000  # beyond this the GP is sparse, and no n × n matrix is larger
+INDUCING = 300
+MOST_ENTRIES = 2_000_000  # in a training matrix, of which fitting makes several copies
+
+
+@dataclass(frozen=True, eq=False)
+class Training:
+    """Training rows as scaled numbers. This is all that a method ever sees."""
+
+    X: Array
+    y: Array
+    split: Split
+    recipe: Recipe
+    centre: float
+    scale: float
+    many: bool
+
+    @classmethod
+    def of(cls, inputs: pd.DataFrame, y: Array, split: Split, many: bool) -> Self:
+        recipe, (centre, scale) = Recipe.learn(inputs), centre_and_scale(y)
+        rows = at_most(np.arange(len(y)), MOST_ENTRIES // recipe(inputs[:1]).shape[1])
+        X, z = recipe(inputs.iloc[rows]), (y[rows] - centre) / scale
+        return cls(X, z, split.take(rows), recipe, centre, scale, many)
+
+    def sample(self, count: int) -> tuple[Array, Array]:
+        rows = at_most(np.arange(len(self.y)), count)
+        return self.X[rows], self.y[rows]
+
+    @property
+    def tuning_rows(self) -> int:
+        return min(len(self.y), 600 if self.many else 300)
+
+    @property
+    def bandwidths(self) -> Array:
+        """Candidates, from a small share of the typical distance between rows to several times it."""
+        return (np.sqrt(self.X.var(axis=0).sum()) or 1.0) * np.array([3, 1, 0.4, 0.15, 0.05])
+
+    def best(self, model: Any, **grid: Any) -> Any:
+        """The model at its best settings, by an inner split of the same kind as the outer one."""
+        rows = at_most(np.arange(len(self.y)), self.tuning_rows)
+        folds = self.split.take(rows).folds(3) or Split(rows).folds(3)
+        return grid_search(model, grid, self.X[rows], self.y[rows], folds).best_model
+
+    def refit(self, model: Any, count: int) -> Any:
+        """Fit a tuned kernel machine to more rows. What carries over is nλ, not λ."""
+        X, y = self.sample(count)
+        return model.set_params(lam=model.lam * self.tuning_rows / len(y)).fit(X, y)
+
+    @cached_property
+    def tuned_kernel_ridge(self) -> KernelRidge:
+        lams = np.array([3, 0.3, 0.03, 0.001]) / self.tuning_rows
+        return self.best(KernelRidge(), kernel__bandwidth=self.bandwidths, lam=lams)
+
+
+def linear(data: Training) -> Ridge:
+    model = data.best(Ridge(features.Polynomial(1)), lam=[1, 0.1, 1e-2, 1e-4, 1e-8])
+    return model.fit(data.X, data.y)
+
+
+def rbf_network(data: Training) -> RBFNetwork:
+    # Placing the centres is the slow part, so it is done once and not for each setting.
+    centres = RBFNetwork(min(60, len(data.y) // 3 + 1)).fit(*data.sample(MANY_ROWS)).centres_
+    model = data.best(RBFNetwork(centres), bandwidth=data.bandwidths[:4], lam=[1e-3, 1e-6])
+    return model.fit(*data.sample(20_000))
+
+
+def local_regression(data: Training) -> LocalRegression:
+    # A local plane in many dimensions has too few neighbours to stand on, and is slow.
+    model = LocalRegression(degree=int(data.X.shape[1] <= 12), ridge=0.01)
+    return data.best(model, bandwidth=data.bandwidths[1:]).fit(*data.sample(1000))
+
+
+def kernel_ridge(data: Training) -> KernelRidge:
+    tuned = data.tuned_kernel_ridge
+    return data.refit(KernelRidge(tuned.kernel_, tuned.lam), MANY_ROWS)
+
+
+def support_vectors(data: Training) -> SupportVectorRegression:
+    """Each fit is costly, so this borrows the bandwidth that kernel ridge found."""
+    model = SupportVectorRegression(data.tuned_kernel_ridge.kernel_, epsilon=0.05, intercept=True)
+    return data.refit(data.best(model, lam=np.array([0.5, 0.05, 0.005]) / data.tuning_rows), 800)
+
+
+def _most_likely_gp(X: Array, y: Array, starts: Array, widths: int) -> GaussianProcess:
+    """Climb the marginal likelihood, in the logs of the hyperparameters.
+
+    `optimize=True` would go on for three times as long, for digits that change no held-out error.
+    """
+
+    def gp_at(logs: Array) -> GaussianProcess:
+        *bandwidth, smooth, trend, noise_std = np.exp(logs)
+        kernel = Matern(bandwidth if widths > 1 else bandwidth[0], smooth, nu=2.5) + Linear(trend)
+        return GaussianProcess(kernel, noise_std)
+
+    def loss(logs: Array) -> tuple[float, Array]:
+        gp = gp_at(logs).fit(X, y)
+        value, slopes = gp.log_marginal_likelihood(return_gradient=True)
+        names = [*gp.kernel_.typical(X, y), "noise_std"]
+        return -value / len(y), -np.hstack([slopes[name] for name in names]) / len(y)
+
+    bounds = np.log([(1e-3, 1e3)] * widths + [(1e-4, 1e3), (1e-6, 1e2), (1e-3, 2)])
+    firsts = (np.log([start] * widths + [0.5, 0.5 / X.shape[1], 0.3]) for start in starts)
+    ends = [minimize(loss, x, jac=True, bounds=bounds, options={"ftol": 1e-4}) for x in firsts]
+    return gp_at(min(ends, key=lambda end: end.fun).x)
+
+
+def gaussian_process(data: Training) -> GaussianProcess | SparseGaussianProcess:
+    """A linear trend plus a Matérn part, with a bandwidth for each input if the rows allow it."""
+    width = data.X.shape[1]
+    widths = width if width <= min(20, data.tuning_rows / 10) else 1
+    starts = data.bandwidths[[1, 3] if width <= 3 else [1]]
+    gp = _most_likely_gp(*data.sample(data.tuning_rows), starts, widths)
+    model = SparseGaussianProcess(gp.kernel, gp.noise_std, INDUCING) if data.many else gp
+    return model.fit(data.X, data.y)
+
+
+METHODS: dict[str, Callable[[Training], Any]] = {
+    "linear (ridge)": linear,
+    "RBF network": rbf_network,
+    "local regression": local_regression,
+    "kernel ridge": kernel_ridge,
+    "support vectors": support_vectors,
+}
+
+
+@dataclass(frozen=True, eq=False)
+class Predictor:
+    """A fitted GP that takes rows of the table and answers in the target's units."""
+
+    model: GaussianProcess | SparseGaussianProcess
+    recipe: Recipe
+    centre: float
+    scale: float
+
+    @classmethod
+    def fit(cls, data: Training) -> Self:
+        return cls(gaussian_process(data), data.recipe, data.centre, data.scale)
+
+    def __call__(self, table: pd.DataFrame) -> Array:
+        """Three columns: the mean, the standard deviation of f, and that of y."""
+        out = np.empty((len(table), 3))
+        for start in range(0, len(table), 5000):
+            rows = slice(start, start + 5000)
+            mean, std = self.model.predict(self.recipe(table.iloc[rows]), return_std=True)
+            out[rows] = np.column_stack([mean, std, np.hypot(std, self.model.noise_std_)])
+        return out * self.scale + [self.centre, 0, 0]

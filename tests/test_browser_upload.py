@@ -1,0 +1,87 @@
+"""Lesson 16 in JupyterLab: from an uploaded file to a saved table, and the lesson opened again."""
+
+import shutil
+
+import lab
+import numpy as np
+import pandas as pd
+import pytest
+from lessons import ROOT
+from playwright.sync_api import expect
+
+pytestmark = pytest.mark.browser
+LESSON = "16_your_own_data.ipynb"
+SLOW = {"timeout": lab.PATIENCE}
+
+
+def semicolon_file():
+    """As a German Excel saves it: semicolons, decimal commas, day first, cp1252."""
+    rng = np.random.default_rng(0)
+    heat = rng.uniform(-5, 30, 60).round(1)
+    table = pd.DataFrame(
+        {
+            "Datum": pd.date_range("2024-01-01", periods=60).strftime("%d.%m.%Y"),
+            "Wärme °C": heat,
+            "<b>Ort</b>": ["Köln", "=1+1", "Graz"] * 20,
+            "Preis $a^$": (5 * np.sin(heat / 5) + rng.normal(0, 0.5, 60)).round(2),
+        }
+    )
+    table.iloc[4, 3] = np.nan
+    return table.to_csv(sep=";", decimal=",", index=False).encode("cp1252")
+
+
+def upload(form, name, content):
+    with form.page.expect_file_chooser() as chooser:
+        form.get_by_role("button", name="Upload").click()
+    chooser.value.set_files({"name": name, "mimeType": "text/csv", "buffer": content})
+
+
+def test_upload_compare_save_and_reopen(browser, tmp_path):
+    shutil.copy(ROOT / "notebooks" / LESSON, tmp_path)
+    with lab.jupyter_lab(tmp_path) as url:
+        notebook = lab.Notebook(browser, url(f"lab/tree/{LESSON}"))
+        page = notebook.page
+        form, note = page.locator(".lecturelib-form"), page.locator(".lecturelib-form-note")
+        expect(note).to_be_visible(**SLOW)
+        notebook.run_all()
+        expect(form).to_contain_text("Results for “body_mass_g” in penguins", **SLOW)
+        expect(note).to_be_hidden()
+
+        upload(form, "empty.csv", b"")
+        expect(form.get_by_role("alert")).to_contain_text("Could not read empty.csv", **SLOW)
+        upload(form, "preise.csv", semicolon_file())
+        expect(form).to_contain_text("preise.csv: 60 rows, 4 columns", **SLOW)
+        expect(form).not_to_contain_text("penguins", **SLOW)
+        expect(form.locator("img")).to_have_count(0, **SLOW)
+
+        form.get_by_label("target").select_option(label="<b>Ort</b>")
+        form.get_by_role("button", name="Compare").click()
+        expect(form.get_by_role("alert")).to_contain_text("“<b>Ort</b>” holds text", **SLOW)
+        form.get_by_label("target").select_option(index=3)
+        form.get_by_role("button", name="Compare").click()
+        expect(form).to_contain_text("Results for “Preis $a^$” in preise.csv", **SLOW)
+        expect(form).to_contain_text("clearly below the baseline")
+        expect(form).to_contain_text("Used 59 of 60 rows")
+        expect(form.get_by_alt_text("error bars for y")).to_be_visible(**SLOW)
+        form.get_by_label("fit along").select_option(index=1)
+        expect(form.get_by_alt_text("mean along Wärme °C")).to_be_visible(**SLOW)
+
+        for answer in ("Saved 60 rows", "exists already"):
+            form.get_by_role("button", name="Save predictions").click()
+            expect(form).to_contain_text(answer, **SLOW)
+        saved = pd.read_csv(tmp_path / "predictions.csv")
+        assert saved.status.value_counts().to_dict() == {"held out": 59, "no target": 1}
+        assert list(saved["<b>Ort</b>"][:2]) == ["Köln", "'=1+1"]
+        assert np.abs(saved.prediction - 5 * np.sin(saved["Wärme °C"] / 5)).mean() < 0.5
+
+        upload(form, "preise.csv", semicolon_file())  # the same file again is read again
+        expect(form).not_to_contain_text("Results for", **SLOW)
+
+        notebook.command("docmanager:save")
+        notebook.close()
+        notebook = lab.Notebook(browser, url(f"lab/tree/{LESSON}"))
+        cell = notebook.page.locator(".jp-Cell", has=notebook.page.locator(".lecturelib-form-note"))
+        expect(cell.locator("img")).to_be_visible(**SLOW)
+        expect(cell.locator(".jp-OutputArea-child").first).to_be_hidden()
+        assert "model not found" not in cell.inner_text()
+        notebook.close()

@@ -1,0 +1,314 @@
+"""The workbench of lesson 16: preparing columns, a comparison without leaks, saving, and the form."""
+
+import csv
+import datetime
+import subprocess
+import sys
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from lecturelib import GaussianProcess, SparseGaussianProcess
+from lecturelib.live.canvas import Canvas
+from lecturelib.workbench import Form, compare, comparison, figures, methods
+from lecturelib.workbench.columns import Recipe, suggested_inputs
+from lecturelib.workbench.splits import Split
+
+ODD = ["$x^$ <b>", '=HYPERLINK("a")', "it's \\ $_$"]
+
+
+def wave(n=40):
+    rng = np.random.default_rng(0)
+    x = rng.uniform(-3, 3, n).round(3)
+    return pd.DataFrame({"x": x, "y": (np.sin(2 * x) + 0.1 * rng.normal(size=n)).round(3)})
+
+
+@pytest.fixture
+def quick(monkeypatch):
+    """Only the linear model beside the GP, for tests that are not about the methods."""
+    monkeypatch.setattr(comparison, "METHODS", {"linear (ridge)": methods.linear})
+
+
+def test_every_method_beats_the_baseline_and_the_line_on_a_wave():
+    result = compare(wave(100), "y")
+    share = result.scores.set_index("method")["share of baseline"]
+    assert len(share) == 7 and share["baseline: the mean"] == 1 and share["linear (ridge)"] > 0.8
+    assert share.drop(["baseline: the mean", "linear (ridge)"]).max() < 0.3
+    assert type(result.final.model) is GaussianProcess and 0.88 < result.coverage() < 1
+    assert "clearly below the baseline" in result.verdict()[0]
+    saved = result.predictions()
+    assert np.sqrt(np.mean((saved.y - saved.prediction) ** 2)) == pytest.approx(
+        result.scores.set_index("method").error["Gaussian process"]
+    )
+    assert np.sqrt(saved.sd_y**2 - saved.sd_f**2).mean() == pytest.approx(0.1, rel=0.25)
+
+
+def test_noise_is_not_reported_as_a_finding():
+    noise = pd.DataFrame(np.random.default_rng(0).normal(size=(40, 4)), columns=list("abcy"))
+    assert compare(noise, "y").verdict()[0].startswith("No method is clearly better")
+
+
+@pytest.mark.parametrize("split", [{}, {"order_by": True}, {"group_by": "batch"}])
+def test_a_held_out_row_cannot_reach_scaling_filling_or_tuning(split):
+    """Spoil one held-out row: no method's prediction for the rest of its fold may move."""
+    table = wave().assign(kind=list("ab") * 20, batch=np.arange(40) // 4)
+    table.loc[::7, "x"] = np.nan
+    _, held = Split.of(table, split.get("order_by"), split.get("group_by")).folds(5)[1]
+    spoiled = table.copy()
+    spoiled.loc[held[0], ["x", "y", "kind"]] = [1e4, -1e4, "c"]
+    before, after = (compare(t, "y", ["x", "kind"], **split) for t in (table, spoiled))
+    pd.testing.assert_frame_equal(before.guesses.loc[held[1:]], after.guesses.loc[held[1:]])
+    np.testing.assert_array_equal(before.moments[held[1:]], after.moments[held[1:]])
+    assert not np.allclose(before.guesses.drop(held), after.guesses.drop(held))
+
+
+@pytest.mark.parametrize("count", [1, 3, 5])
+def test_folds_keep_equal_keys_together_and_train_on_the_past(count):
+    keys = np.random.default_rng(0).integers(0, 20, 100).astype(float)
+    assert len(Split(keys, "order").folds(count)) == len(Split(keys, "group").folds(count)) == count
+    for train, held in Split(keys, "order").folds(count):
+        assert keys[train].max() < keys[held].min()
+    for train, held in Split(keys, "group").folds(count):
+        assert len(train) + len(held) == 100 and not set(keys[train]) & set(keys[held])
+
+
+def test_a_shuffled_series_is_held_out_by_its_dates(quick):
+    days = np.random.default_rng(0).permutation(40)
+    table = pd.DataFrame(
+        {"day": pd.Timestamp("2020-01-01") + pd.to_timedelta(days, "D"), "y": days}
+    )
+    result = compare(table, "y", order_by="day")
+    assert list(result.status) == ["held out" if day >= 20 else "training" for day in days]
+    last = result.scores.set_index("method").error["baseline: last value"]
+    assert last == pytest.approx(np.sqrt(np.mean(np.square([1, 2, 3, 4]))))
+    assert "hold out later rows" in compare(table, "y").cautions[0]
+
+
+def test_units_do_not_matter(quick):
+    table = wave().assign(z=np.random.default_rng(1).normal(size=40))
+    scaled = table * [1e-160, 1e160, 1] + [0, 0, 1e6]
+    assert compare(scaled, "y").scores.error.to_numpy() / 1e160 == pytest.approx(
+        compare(table, "y").scores.error.to_numpy(), rel=1e-2
+    )
+
+
+def test_the_recipe_handles_each_kind_of_column_and_says_so():
+    n = 120
+    table = pd.DataFrame(
+        {
+            "when": pd.date_range("2001-01-01", periods=n, freq="MS", tz="UTC"),
+            "town": [f"t{i % 20}" for i in range(n)],
+            "id": [f"p{i}" for i in range(n)],
+            "same": 0.1,
+            "empty": np.nan,
+            "gaps": [np.nan, np.inf, *range(n - 2)],
+            "assay": ["<0.5", *map(str, range(n - 1))],
+            "flag": [True, False] * (n // 2),
+        }
+    )
+    recipe = Recipe.learn(table)
+    widths = {step.name: step(table[step.name]).shape[1] for step in recipe.steps}
+    assert widths == {"when": 3, "town": 12, "gaps": 2, "assay": 2, "flag": 1}
+    assert np.abs(recipe(table)).max() < 2
+    for words in [
+        "“when”: dates turned into elapsed time, plus time of year.",
+        "8 rarer levels pooled",
+        "“id”: left out, because its 120 different values look like identifiers",
+        "“same”: left out",
+        "“empty”: left out",
+        "“gaps”: 2 missing values filled",
+        "“assay”: 1 missing or non-numeric value filled",
+    ]:
+        assert words in " ".join(recipe.notes)
+    assert not recipe.steps[1](pd.Series(["unseen", None])).any()
+    assert suggested_inputs(wave().assign(number=range(40)), "y") == ["x"]
+
+
+def test_rows_without_a_target_are_counted_and_predicted(quick):
+    table = wave().assign(batch=np.arange(40.0) // 2).set_axis(range(500, 460, -1))
+    table.iloc[[3, 8], 1], table.iloc[5, 2] = np.nan, np.nan
+    result = compare(table, "y", group_by="batch")
+    saved = result.predictions()
+    assert result.notes[0] == "Used 37 of 40 rows and left out 3."
+    assert list(saved.status[[3, 5, 8, 9]]) == ["no target", "left out", "no target", "held out"]
+    assert list(saved.data_row) == list(range(1, 41)) and list(saved.x) == list(table.x)
+    assert saved.prediction[3] == pytest.approx(np.sin(2 * saved.x[3]), abs=0.3)
+    assert result.predict(table.iloc[[3]]).prediction.item() == pytest.approx(saved.prediction[3])
+
+
+def test_an_input_that_is_constant_in_one_fold_is_survived():
+    table = wave(15).assign(x=[1.0] + [0.0] * 14)
+    assert np.isfinite(compare(table, "y").scores.error).all()
+
+
+def test_copies_are_pointed_out(quick):
+    table = pd.concat([wave(20)] * 2).assign(cents=lambda t: 100 * t.y)
+    cautions = " ".join(compare(table, "y").cautions)
+    assert "“cents” is almost a copy" in cautions and "inputs and target: 20" in cautions
+
+
+@pytest.mark.parametrize(
+    ("table", "options", "words"),
+    [
+        (wave(14), {}, "Too few rows: 14 of 14"),
+        (wave().assign(y=np.nan), {}, "Too few rows: 0 of 40"),
+        (wave().assign(y="tall"), {}, "holds text, such as “tall” in data row 1"),
+        (wave().assign(y=pd.Timestamp("2020")), {}, "holds dates"),
+        (wave().assign(y=2.0), {}, "nothing to predict"),
+        (wave().assign(x=1), {}, "No usable inputs. “x”: left out"),
+        (wave(), {"inputs": []}, "no inputs"),
+        (wave(), {"inputs": ["x", "y"]}, "cannot also be an input"),
+        (wave(), {"inputs": ["z"]}, "no column “z”"),
+        (wave().assign(g="a"), {"group_by": "g"}, "too few rows to train on"),
+        (wave().assign(g="a"), {"order_by": "g"}, "no order in time"),
+        (pd.DataFrame(np.eye(102)).rename(columns={0: "y"}), {}, "Choose fewer inputs"),
+    ],
+)
+def test_a_question_without_an_answer_says_why(table, options, words):
+    with pytest.raises(ValueError, match=words):
+        compare(table, "y", **options)
+
+
+def test_many_rows_get_the_sparse_gp(quick):
+    result = compare(wave(2500), "y")
+    assert type(result.final.model) is SparseGaussianProcess
+    assert result.scores.error[0] == pytest.approx(0.1, rel=0.1)
+    assert pd.Series(result.status).value_counts().to_dict() == {"training": 2000, "held out": 500}
+
+
+LARGE = """
+import numpy as np
+from lecturelib.workbench import Form
+rng = np.random.default_rng(0)
+X = rng.normal(size=(200_000, 4))
+y = np.sin(X[:, 0]) + X[:, 1] * X[:, 2] + 0.1 * rng.normal(size=len(X))
+np.savetxt("big.csv", np.column_stack([X, y]), "%.4f", ",", header="a,b,c,d,y", comments="")
+form = Form("big.csv")
+form.report.save.click()
+print(form.result.scores.error[0], open("/proc/self/status").read().split("VmHWM:")[1].split()[0])
+"""
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="reads the peak memory from /proc")
+def test_200000_rows_fit_in_binders_memory(tmp_path):
+    printed = subprocess.check_output([sys.executable, "-c", LARGE], cwd=tmp_path, text=True)
+    error, peak_kb = map(float, printed.split())
+    assert error < 0.12 and peak_kb * 1024 < 400e6  # a kernel adds about 50 MB
+    assert (tmp_path / "predictions.csv").read_bytes().count(b"\n") == 200_001
+
+
+def odd_table():
+    levels = ["=1+1", "@SUM(A1)", "-2+3", "<b>$a^$", "-5"] * 8
+    table = wave().assign(level=levels, prediction=-1.5)
+    return table.rename(columns=dict(zip(["x", "y", "level"], ODD, strict=True)))
+
+
+def test_saving_defuses_formulas_and_never_overwrites(quick, tmp_path):
+    result = compare(odd_table(), ODD[1])
+    path = result.save(tmp_path / "p.csv")
+    header, *rows = csv.reader(path.read_text("utf-8-sig").splitlines())
+    assert header[:5] == ["data_row", ODD[0], "'" + ODD[1], ODD[2], "prediction"]
+    assert header[5:] == ["status", "prediction_new", "sd_f", "sd_y"]
+    assert [row[3] for row in rows[:5]] == ["'=1+1", "'@SUM(A1)", "'-2+3", "<b>$a^$", "-5"]
+    assert ",-1.5," in path.read_text("utf-8-sig") and result.table[ODD[2]][0] == "=1+1"
+    assert pd.read_csv(path).prediction_new.to_numpy() == pytest.approx(result.moments[:, 0])
+    path.write_text("mine")
+    with pytest.raises(FileExistsError, match=r"p-2\.csv"):
+        result.save(path)
+    assert path.read_text() == "mine"
+
+
+def test_pictures_say_whose_band_it_is_and_take_any_name(quick):
+    result = compare(odd_table(), ODD[1])
+    for name in (ODD[0], ODD[2]):
+        canvas = Canvas(1, (760, 290), None)
+        canvas.draw(lambda ax, name=name: figures.along(ax, result, name))
+        canvas.render()  # "$x^$" would not parse as mathematics
+        assert {"f ± 2 sd", "y ± 2 sd"} <= set(canvas.axes[0].get_legend_handles_labels()[1])
+
+
+def upload(form, name, content):
+    content = content.encode() if isinstance(content, str) else content
+    file = {"name": name, "type": "", "size": len(content), "content": memoryview(content)}
+    form.upload.value = (file | {"last_modified": datetime.datetime.now(datetime.UTC)},)
+
+
+@pytest.fixture
+def form(quick, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    wave().to_csv("first.csv", index=False)
+    return Form("first.csv")
+
+
+def repeated(form):
+    namespace = {}
+    exec(form.report.code, namespace)
+    pd.testing.assert_frame_equal(namespace["result"].scores, form.result.scores)
+    pd.testing.assert_frame_equal(namespace["predictions"], form.result.predictions())
+
+
+def test_the_code_repeats_an_upload_with_odd_names(form, tmp_path):
+    name, text = "it's $a$.csv", odd_table().to_csv(sep=";", decimal=",", index=False)
+    upload(form, name, text)
+    form.options["decimal"].value = ","
+    form.target.value, form.split.value = ODD[1], {"order_by": ODD[0]}
+    form.compare.click()
+    assert form.result.question.order_by == ODD[0] and "decimal=','" in form.report.code
+    for part in (form.preview, form.report.summary, form.report.listing):
+        assert "&lt;b&gt;" in part.value and "$x^$" not in part.value and " <b>" not in part.value
+    (tmp_path / name).write_text(text)
+    repeated(form)
+
+
+def test_the_code_repeats_a_bundled_table_with_every_method():
+    repeated(Form("engel_food"))
+
+
+def test_a_new_file_clears_the_results(form, tmp_path):
+    assert form.result and "first.csv" in form.report.summary.value
+    upload(form, "second.csv", wave(30).to_csv(index=False))
+    assert form.result is None and form.report.summary.value == form.report.fit.value == ""
+    form.report.save.click()
+    assert not (tmp_path / "predictions.csv").exists()
+    form.compare.click()
+    assert len(form.result.y) == 30 and "<img" in form.report.fit.value
+
+
+@pytest.mark.parametrize("content", [b"", b"\x89PNG\r\n\x1a\n\0\0\0", b"a,b\n", b"PK\x03\x04junk"])
+def test_a_bad_file_is_refused_in_the_form_and_loses_nothing(form, content):
+    result, table = form.result, form.table
+    upload(form, "bad.csv", content)
+    assert "Could not read bad.csv" in form.file_status.value
+    assert "still holds first.csv" in form.file_status.value
+    assert form.result is result and form.table is table and form.inputs.value == ("x",)
+
+
+def test_a_wrong_path_or_question_is_refused_in_the_form_and_loses_nothing(form):
+    result = form.result
+    form.path.value = "nowhere.csv"
+    form.open.click()
+    assert "Could not read nowhere.csv" in form.file_status.value
+    form.inputs.value = ()
+    assert "earlier choices" in form.status.value
+    form.compare.click()
+    assert "no inputs" in form.status.value and form.result is result and not form.compare.disabled
+
+
+def test_an_ambiguous_file_is_read_once_its_option_is_set_and_the_option_does_not_linger(form):
+    upload(form, "dates.csv", "day,y\n" + "".join(f"0{d}/02/2020,{d}\n" for d in range(1, 9)))
+    assert "dayfirst" in form.file_status.value
+    form.options["dayfirst"].value = True
+    assert form.file_status.value == "" and set(form.table.day.dt.month) == {2}
+    upload(form, "other.csv", wave().to_csv(index=False))
+    assert form.options["dayfirst"].value is None
+
+
+def test_the_save_button_reports_a_name_that_is_taken(form, tmp_path):
+    form.report.save.click()
+    assert "Saved 40 rows to predictions.csv" in form.report.saved.value
+    before = (tmp_path / "first.csv").read_bytes()
+    form.report.file_name.value = "first"
+    form.report.save.click()
+    assert "Not saved" in form.report.saved.value
+    assert (tmp_path / "first.csv").read_bytes() == before
