@@ -1,0 +1,95 @@
+import mpmath
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose
+from statsmodels.nonparametric.kernel_regression import KernelReg
+from zoo import problem
+
+from lecturelib import BayesianLocalRegression, LocalRegression, NumericalWarning
+from lecturelib.features import Polynomial
+from lecturelib.models import local
+
+X, y, Q = problem()
+
+
+def slide_formula(query, bandwidth, degree, penalty, centred):
+    """The mean and x̃ᵀ(X̃ᵀWX̃ + penalty)⁻¹x̃, with W built in full."""
+    W = np.diag(np.exp(-np.sum((X - query) ** 2, axis=1) / (2 * bandwidth**2)))
+    A, a = Polynomial(degree)(X - centred * query), Polynomial(degree)([query - centred * query])[0]
+    inverse = np.linalg.inv(A.T @ W @ A + np.diag(penalty))
+    return a @ inverse @ A.T @ W @ y, a @ inverse @ a
+
+
+@pytest.mark.filterwarnings("ignore::FutureWarning")
+@pytest.mark.parametrize(("degree", "kind"), [(0, "lc"), (1, "ll")])
+def test_agrees_with_statsmodels(degree, kind):
+    theirs = KernelReg(y, X, "cc", kind, bw=[0.6, 0.6]).fit(Q)[0]
+    assert_allclose(LocalRegression(0.6, degree).fit(X, y).predict(Q), theirs)
+
+
+@pytest.mark.parametrize("centred", [False, True])
+@pytest.mark.parametrize("ridge", [0, 0.3])
+def test_local_ridge_is_the_slides_formula(centred, ridge):
+    penalty = ridge * np.array([not centred, 1, 1, 1, 1, 1])
+    expected = [slide_formula(q, 0.7, 2, penalty, centred)[0] for q in Q]
+    assert_allclose(LocalRegression(0.7, 2, ridge, centred).fit(X, y).predict(Q), expected)
+
+
+@pytest.mark.parametrize("centred", [False, True])
+def test_the_bayesian_form(centred):
+    mean, spread = np.transpose([slide_formula(q, 0.7, 1, [0.09 * 2] * 3, centred) for q in Q])
+    model = BayesianLocalRegression(0.7, 0.3, 2.0, centred).fit(X, y)
+    assert_allclose(model.predict(Q, return_std=True), [mean, 0.3 * np.sqrt(spread)])
+
+
+def test_vanishing_weights():
+    x, y = [0, 0.1, 0.2, 0.3], [1, 3, 2, 5]
+    assert_allclose(
+        LocalRegression().fit(x, y).predict([0.15, 40]), [2.748750, 1138.784], rtol=1e-6
+    )
+    assert LocalRegression().fit(x, y).predict([1e6]) == pytest.approx(5)
+    assert LocalRegression(ridge=0.1).fit(x, y).predict([1e6]) == pytest.approx(5)
+    assert LocalRegression().fit([2, 2, 2], [1, 2, 6]).predict([3]) == pytest.approx(3)
+    assert_allclose(
+        BayesianLocalRegression(prior_precision=4).fit(x, y).predict([1e3], True), [[0], [0.5]]
+    )
+    with pytest.warns(NumericalWarning, match="falls to 0"):
+        LocalRegression(ridge=0.1, centred=False).fit(x, y).predict([40])
+    for bandwidth, value in [(0.05, 11.8), (1, 11.630551)]:
+        assert LocalRegression(bandwidth).fit([0, 1, 2, 3], [10, 11, 13, 12]).predict(
+            [1.4]
+        ) == pytest.approx(value)
+
+
+@pytest.mark.parametrize("degree", [1, 2, 3])
+def test_steep_weights_agree_with_exact_arithmetic(degree):
+    x, y, queries = [0, 0.9, 2.1, 3, 4.2, 5], [1, 3, 2, 5, 4, 7], [0.3, 1.4, 2.7, 5.5]
+    exact = []
+    with mpmath.workdps(200):
+        for q in queries:
+            A = mpmath.matrix([[(mpmath.mpf(v) - q) ** k for k in range(degree + 1)] for v in x])
+            W = mpmath.diag([mpmath.exp(-((mpmath.mpf(v) - q) ** 2) / (2 * 0.45**2)) for v in x])
+            exact.append(float(mpmath.lu_solve(A.T * W * A, A.T * W * mpmath.matrix(y))[0]))
+    assert_allclose(LocalRegression(0.45, degree).fit(x, y).predict(queries), exact, rtol=1e-7)
+
+
+def test_the_local_curve_is_the_weighted_polynomial():
+    x = X[:, 0]
+    model = LocalRegression(0.5, 2).fit(x, y)
+    coefficients = np.polyfit(x, y, 2, w=np.sqrt(model.weights([0.3])[0]))
+    assert_allclose(model.local_curve(0.3, Q[:, 0]), np.polyval(coefficients, Q[:, 0]))
+
+
+@pytest.mark.parametrize("inputs", [1, 2])
+def test_min_weight_drops_exactly_the_light_points_and_does_less_work(inputs, monkeypatch):
+    X, y, Q = problem(n=3000, inputs=inputs)
+    widths, fit = [], local.local_fit
+    monkeypatch.setattr(
+        local, "local_fit", lambda A, at: widths.append(A[0].shape[1]) or fit(A, at)
+    )
+    model = LocalRegression(0.05, min_weight=1e-3).fit(X, y)
+    predicted = model.predict(Q)
+    assert max(widths) < len(y) / 5
+    for q, w, value in zip(Q, model.weights(Q), predicted, strict=True):
+        kept = w >= 1e-3 * w.max()
+        assert LocalRegression(0.05).fit(X[kept], y[kept]).predict([q]) == pytest.approx(value)
