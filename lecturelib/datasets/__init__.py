@@ -2,5 +2,6 @@
 
 from .bundled import load, names, path
 from .examples import cosine, parabola, wave, wave_function
+from .table import read_table
 
-__all__ = ["cosine", "load", "names", "parabola", "path", "wave", "wave_function"]
+__all__ = ["cosine", "load", "names", "parabola", "path", "read_table", "wave", "wave_function"]
