@@ -111,12 +111,13 @@ def chromium():
 class Notebook:
     """One notebook, open in a browser tab with an idle kernel."""
 
-    def __init__(self, browser, url, **context):
+    def __init__(self, browser, url=None, **context):
         self.page = browser.new_context(
             **{"viewport": {"width": 1280, "height": 720}} | context
         ).new_page()
         self.page.set_default_timeout(PATIENCE)
-        self.open(url)
+        if url:
+            self.open(url)
 
     def open(self, url):
         self.page.goto(url)

@@ -1,9 +1,12 @@
 """Take every control of a live figure through its range. This runs inside a lesson's kernel."""
 
+import sys
 import time
+from pathlib import Path
 
 import ipywidgets as widgets
 import numpy as np
+import psutil
 
 from lecturelib.live import Live
 from lecturelib.live.controls import ends, on_a_step
@@ -95,6 +98,13 @@ def check_figure(figure):
             assert len(seen) > 1, f"moving {control_name} does not redraw {name}"
             figure.reset()
             break
+
+
+def peak_megabytes():
+    """The most memory that this process has held; outside Linux, what it holds now."""
+    if sys.platform != "linux":
+        return psutil.Process().memory_info().rss / 1e6
+    return int(Path("/proc/self/status").read_text().split("VmHWM:")[1].split()[0]) * 1024 / 1e6
 
 
 def figures_in(namespace):

@@ -3,7 +3,6 @@
 import ast
 import inspect
 import re
-import sys
 
 import pytest
 from lessons import LESSONS, ROOT, read, run_lesson
@@ -16,8 +15,7 @@ import sweep
 figures = sweep.figures_in(globals())
 for figure in figures:
     sweep.check_figure(figure)
-status = open("/proc/self/status").read() if sys.platform == "linux" else "VmHWM: 0"
-print(len(figures), status.split("VmHWM:")[1].split()[0])
+print(len(figures), sweep.peak_megabytes())
 """
 
 
@@ -28,11 +26,10 @@ def kinds_of_output(cell):
 @each_lesson
 def test_every_control_works_within_binders_memory(path, tmp_path):
     notebook, printed = run_lesson(path, SWEEP, tmp_path)
-    swept, peak_kb = map(int, printed.split()[-2:])
+    swept, peak = map(float, printed.split()[-2:])
     shown = sum(html.count('"lecturelib-still') for html in html_outputs(notebook))
     assert swept == shown > 0, "each live figure needs a name of its own"
-    if sys.platform == "linux":
-        assert 0 < peak_kb * 1024 < 450e6
+    assert 50 < peak < 450
     for fresh, stored in zip(notebook.cells, read(path).cells, strict=True):
         assert kinds_of_output(fresh).count("image/png") == kinds_of_output(stored).count(
             "image/png"

@@ -2,6 +2,8 @@
 
 import io
 from collections.abc import Callable, Sequence
+from functools import partial
+from types import FunctionType
 from typing import Any, NamedTuple
 
 import matplotlib as mpl
@@ -11,6 +13,7 @@ from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from matplotlib.layout_engine import TightLayoutEngine
+from matplotlib.text import Text
 from matplotlib.transforms import Affine2D, Bbox, Transform
 from PIL import Image
 
@@ -35,35 +38,31 @@ def _data_artists(ax: Axes) -> list[Artist]:
     return [artist for artist in ax.get_children() if id(artist) in own] + legend
 
 
-def _settings(part: Any) -> str:
-    """A tick locator's, a formatter's or a scale's own settings, without what drawing caches."""
-    names = ["locs", "seq", "fmt", "func", "_edge", "_nbins", "_integer", "_base", "_subs"]
-    if isinstance(part, mpl.ticker.Formatter):
-        names = ["seq", "fmt", "func", "_useOffset", "_scientific", "_powerlimits", "xmax"]
-    values = [getattr(part, name, None) for name in names]
-    described = [
-        (getattr(v, "args", None), getattr(v, "__code__", None))
-        if callable(v)
-        else getattr(v, "step", v)
-        for v in values
+def _settings(part: Any, depth: int = 2) -> Any:
+    """What a tick locator, a formatter or a scale holds, in a form that can be compared."""
+    if isinstance(part, np.ndarray):
+        return part.tolist()
+    if isinstance(part, partial):  # named ticks
+        return repr(part.args)
+    if isinstance(part, FunctionType):  # it may answer differently next time, so it equals nothing
+        return object()
+    if not hasattr(part, "__dict__"):
+        return part
+    own = vars(part).items() if depth else []
+    return type(part), [
+        _settings(v, depth - 1) for k, v in own if k not in ("axis", "_parents", "_invalid")
     ]
-    return repr((type(part), [v.tolist() if isinstance(v, np.ndarray) else v for v in described]))
+
+
+def _font(text: Text) -> Any:
+    return text.get_color(), text.get_rotation(), hash(text.get_fontproperties())
 
 
 def _look(artist: Any) -> list[Any]:
     """What a legend would show of an artist."""
     artist = artist[0] if isinstance(artist, tuple) and artist else artist
-    names = [
-        "facecolor",
-        "edgecolor",
-        "color",
-        "linestyle",
-        "linewidth",
-        "marker",
-        "markersize",
-        "alpha",
-    ]
-    getters = [getattr(artist, f"get_{name}", None) for name in names]
+    names = ["facecolor", "edgecolor", "color", "linestyle", "linewidth", "marker", "markersize"]
+    getters = [getattr(artist, f"get_{name}", None) for name in [*names, "alpha"]]
     values = [get() for get in getters if get]
     return [v[:1].tolist() if isinstance(v, np.ndarray) else v for v in values]
 
@@ -127,12 +126,11 @@ class Canvas:
         for title in (ax.title, ax._left_title, ax._right_title, ax.xaxis.label, ax.yaxis.label):
             title.set_text("")
         for axis, name in ((ax.xaxis, "x"), (ax.yaxis, "y")):
-            default = axis.isDefault_majloc and axis.isDefault_majfmt and axis.isDefault_minloc
-            if axis.get_scale() != "linear" or not (default and axis.isDefault_minfmt):
+            if axis.get_scale() != "linear":
                 getattr(ax, f"set_{name}scale")("linear")
-                axis._scale.set_default_locators_and_formatters(axis)
-                axis.isDefault_majloc = axis.isDefault_majfmt = True
-                axis.isDefault_minloc = axis.isDefault_minfmt = True
+            axis._scale.set_default_locators_and_formatters(axis)
+            axis.isDefault_majloc = axis.isDefault_majfmt = True
+            axis.isDefault_minloc = axis.isDefault_minfmt = True
         ax.dataLim.set_points(Bbox.null().get_points())
         ax.dataLim._minpos[:] = np.inf
         ax.ignore_existing_data_limits = True
@@ -142,41 +140,21 @@ class Canvas:
         ax.set_aspect("auto")
         ax.set_axis_on()
 
-    def _structure(self) -> Any:
+    def _structure(self) -> list[Any]:
         """All that a function may change and `_empty` does not change back."""
-        figure = [id(child) for child in self.figure.get_children() if child is not self._legend]
-        return (
-            figure,
-            self.figure.get_facecolor(),
-            [
-                (
-                    len(ax.child_axes),
-                    ax.get_facecolor(),
-                    (ax.get_xmargin(), ax.get_ymargin(), ax.get_box_aspect(), ax.get_adjustable()),
-                    [(spine.get_visible(), spine.get_edgecolor()) for spine in ax.spines.values()],
-                    [
-                        len(list(g.get_siblings(ax)))
-                        for g in (ax.get_shared_x_axes(), ax.get_shared_y_axes())
-                    ],
-                    [
-                        (text.get_color(), text.get_fontsize())
-                        for text in (ax.title, ax.xaxis.label, ax.yaxis.label)
-                    ],
-                    [
-                        (
-                            axis.get_tick_params(),
-                            axis.get_visible(),
-                            axis.have_units(),
-                            tick.get_rotation(),
-                            tick.get_fontsize(),
-                        )
-                        for axis in (ax.xaxis, ax.yaxis)
-                        for tick in [axis.majorTicks[0].label1]
-                    ],
-                )
-                for ax in self.axes
-            ],
-        )
+        found: list[Any] = [id(c) for c in self.figure.get_children() if c is not self._legend]
+        found.append(self.figure.get_facecolor())
+        for ax in self.axes:
+            found += [len(ax.child_axes), ax.get_facecolor(), ax.margins(), _font(ax.title)]
+            found += [ax.get_box_aspect(), ax.get_adjustable(), ax.get_frame_on()]
+            found += [len(ax.get_shared_x_axes().get_siblings(ax))]
+            found += [len(ax.get_shared_y_axes().get_siblings(ax))]
+            for spine in ax.spines.values():
+                found += [spine.get_visible(), spine.get_position(), _look(spine)]
+            for axis in (ax.xaxis, ax.yaxis):
+                found += [axis.get_tick_params(), axis.get_visible(), axis.have_units()]
+                found += [_font(axis.label), _font(axis.majorTicks[0].label1)]
+        return found
 
     def _legend_entries(self) -> dict[str, Any]:
         entries: dict[str, Any] = {}
@@ -186,29 +164,17 @@ class Canvas:
                     entries.setdefault(label, handle)
         return entries
 
-    def _decoration(self, entries: dict[str, Any]) -> Any:
+    def _decoration(self, entries: dict[str, Any]) -> list[Any]:
         """All that the background shows."""
-        return (
-            self.scale,
-            [(label, _look(handle)) for label, handle in entries.items()],
-            [
-                (
-                    (ax.get_xlim(), ax.get_ylim(), ax.get_aspect(), ax.axison),
-                    [ax.get_title(side) for side in ("left", "center", "right")],
-                    [
-                        (
-                            axis.label.get_text(),
-                            axis.get_scale(),
-                            _settings(ticks.locator),
-                            _settings(ticks.formatter),
-                        )
-                        for axis in (ax.xaxis, ax.yaxis)
-                        for ticks in (axis.major, axis.minor)
-                    ],
-                )
-                for ax in self.axes
-            ],
-        )
+        found: list[Any] = [self.scale, [(label, _look(h)) for label, h in entries.items()]]
+        for ax in self.axes:
+            found += [ax.get_xlim(), ax.get_ylim(), ax.get_aspect(), ax.axison]
+            found += [ax.get_title(side) for side in ("left", "center", "right")]
+            for axis in (ax.xaxis, ax.yaxis):
+                found += [axis.label.get_text(), _settings(axis.get_transform())]
+                for ticks in (axis.major, axis.minor):
+                    found += [_settings(ticks.locator), _settings(ticks.formatter)]
+        return found
 
     def _lay_out(self, entries: dict[str, Any]) -> None:
         """Put one legend under the panels, where it covers no data, and fit the panels above it."""

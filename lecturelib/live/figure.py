@@ -60,9 +60,9 @@ class Live:
         self.controls = {name: c for name, c in controls.items() if name not in self.points}
         self.presets, self.drag, self.only = dict(presets or {}), dict(drag or {}), dict(only or {})
         self._all = dict(controls)
+        self._canvas = Canvas(panels, size, widths)
         self._check_wiring()
         self._initial = self.values
-        self._canvas = Canvas(panels, size, widths)
         self._picture = Picture(alt=self.alt, size=list(size), hint=self._hint())
         self._failure: Exception | None = None
         self._durations: deque[float] = deque(maxlen=3)
@@ -112,6 +112,13 @@ class Live:
                 )
         if len(self.points) + bool(self.drag) > 1 or self.drag.keys() - {"x", "y", "panel"}:
             raise ValueError("Give a figure one use of the pointer: points(), or drag={'x': name}.")
+        count = math.prod(self._canvas.grid)
+        for panel in [
+            self.drag.get("panel", 0),
+            *(editor.panel for editor in self.points.values()),
+        ]:
+            if panel not in range(count):
+                raise ValueError(f"There is no panel {panel}. They count from 0 to {count - 1}.")
         try:
             inspect.signature(self.function).bind("ax", **self._all)
         except TypeError as error:

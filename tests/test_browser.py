@@ -1,0 +1,236 @@
+"""Live figures in real JupyterLab, used as a student uses them."""
+
+import shutil
+
+import lab
+import nbformat
+import pytest
+from lessons import ROOT
+from playwright.sync_api import expect
+
+pytestmark = pytest.mark.browser
+FIGURE = '''
+import numpy as np
+from lecturelib import GaussianProcess, kernels, plots
+from lecturelib.live import choice, live, log_slider, points, slider
+
+grid = np.linspace(-5, 5, 50)
+
+@live(
+    data=points([0.0], [0.0]),
+    bandwidth=log_slider(0.05, 5, value=0.7, label="bandwidth"),
+    trouble=slider(0, 1, label="trouble"),
+    presets={"exact": {"bandwidth": 0.123}},
+)
+def shown(ax, data, bandwidth, trouble):
+    """A GP through your points."""
+    if trouble:
+        raise ValueError("<b>trouble</b> on purpose")
+    gp = GaussianProcess(kernels.SquaredExponential(bandwidth)).fit(data.x, data.y)
+    plots.band(ax, grid, *gp.predict(grid, return_std=True))
+    plots.data(ax, data.x, data.y)
+    ax.set(xlim=(-5, 5), ylim=(-3, 3))
+    return f"{len(data.x)} points at {bandwidth:.3f}, largest x {max(data.x, default=0):.1f}"
+'''
+EMPTY_SPOT, OTHER_SPOT = (0.3, 0.3), (0.7, 0.2)
+
+
+@pytest.fixture(scope="module")
+def server(browser, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("lab")
+    shutil.copytree(ROOT / "notebooks", folder, dirs_exist_ok=True)
+    with lab.jupyter_lab(folder) as url:
+        yield folder, url
+
+
+@pytest.fixture
+def open_notebook(browser, server, request):
+    (folder, url), opened = server, []
+
+    def start(name=None, code=FIGURE, **context):
+        if not name:
+            name = f"{request.node.originalname}.ipynb"
+            metadata = {"kernelspec": {"name": "python3", "display_name": "Python 3"}}
+            nbformat.write(
+                nbformat.v4.new_notebook(
+                    cells=[nbformat.v4.new_code_cell(code)], metadata=metadata
+                ),
+                folder / name,
+            )
+        opened.append(lab.Notebook(browser, url(f"lab/tree/{name}"), **context))
+        opened[-1].run_all()
+        return opened[-1]
+
+    yield start
+    for notebook in opened:
+        notebook.close()
+
+
+def stills(notebook):
+    return notebook.page.locator(".jp-RenderedImage img:visible")
+
+
+def test_a_slider_changes_the_one_picture_in_place(open_notebook):
+    notebook = open_notebook()
+    figure = notebook.figure()
+    with figure.changes():
+        figure.drag_slider("bandwidth", 1.05)
+    figure.expect_text("at 5.000")
+    figure.press("bandwidth", "ArrowLeft")
+    figure.expect_text("at 4.775")
+    figure.root.get_by_role("button", name="exact").click()
+    figure.expect_text("at 0.123")
+    for typed, taken in [
+        ("2.5", "2.500"),
+        ("nonsense", "2.500"),
+        ("1e9", "5.000"),
+        ("-1", "0.050"),
+        ("1", "1.000"),
+    ]:
+        figure.type("bandwidth", typed)
+        notebook.evaluate("0")
+        figure.expect_text(f"at {taken}")
+    expect(notebook.page.locator("canvas.lecturelib-canvas")).to_have_count(1)
+    expect(stills(notebook)).to_have_count(0)
+    expect(figure.canvas).to_have_attribute("aria-label", "A GP through your points.")
+    notebook.command("logconsole:open")
+    expect(notebook.page.locator(".jp-LogConsolePanel")).to_be_visible()
+    expect(notebook.page.locator(".jp-LogConsolePanel .jp-OutputArea-child")).to_have_count(0)
+
+
+def test_an_error_shows_under_the_picture_until_the_next_good_value(open_notebook):
+    figure = open_notebook().figure()
+    figure.press("trouble", "ArrowRight")
+    figure.expect_text("ValueError: <b>trouble</b> on purpose", "error")
+    figure.press("trouble", "ArrowLeft")
+    expect(figure.text("error")).to_be_hidden()
+    figure.expect_text("1 points")
+
+
+def test_points_by_mouse(open_notebook):
+    notebook = open_notebook()
+    figure = notebook.figure()
+    with figure.changes():
+        figure.click(*EMPTY_SPOT)
+    figure.expect_text("2 points")
+    figure.click(*OTHER_SPOT)
+    figure.drag(OTHER_SPOT, (1.1, 0.2))
+    figure.expect_text("3 points at 0.700, largest x 5.0")
+    figure.click(*OTHER_SPOT)
+    figure.drag(OTHER_SPOT, EMPTY_SPOT)
+    figure.expect_text("4 points")
+    figure.click(*EMPTY_SPOT)
+    figure.click(*EMPTY_SPOT)
+    figure.expect_text("2 points")
+    notebook.evaluate("shown.set(data=([], []))")
+    figure.click(*EMPTY_SPOT)
+    figure.expect_text("1 points")
+    figure.click(*EMPTY_SPOT)
+    figure.expect_text("0 points")
+    expect(figure.text("error")).to_be_hidden()
+
+
+def test_touch_keyboard_density_and_full_screen(open_notebook):
+    notebook = open_notebook(has_touch=True, device_scale_factor=2)
+    figure = notebook.figure()
+    expect(figure.canvas).to_have_attribute("width", "1520")
+    figure.canvas.tap(position={"x": 200, "y": 60})
+    figure.expect_text("2 points")
+    for key in ["ArrowRight"] * 10 + ["Enter"]:
+        figure.canvas.press(key)
+    figure.expect_text("3 points")
+    with figure.changes():
+        figure.canvas.press("Shift+ArrowUp")
+    figure.canvas.press("Enter")
+    figure.expect_text("2 points")
+    figure.root.get_by_role("button", name="Full screen").click()
+    expect(figure.canvas).not_to_have_attribute("width", "1520")
+    assert figure.canvas.bounding_box()["width"] > 1000
+
+
+def test_a_slow_figure_follows_keys_and_releases(open_notebook):
+    figure = open_notebook(
+        code=FIGURE.replace(
+            "    if trouble:", "    __import__('time').sleep(0.25)\n    if trouble:"
+        )
+    ).figure()
+    figure.press("bandwidth", "ArrowRight")
+    figure.expect_text("at 0.733")
+    figure.drag_slider("bandwidth", -0.05)
+    figure.expect_text("at 0.050")
+
+
+def test_the_still_picture_takes_over_when_the_kernel_is_gone(open_notebook, server):
+    notebook = open_notebook()
+    notebook.figure()
+    notebook.command("docmanager:save")
+    notebook.page.evaluate(
+        "async () => { await jupyterapp.shell.currentWidget.sessionContext.restartKernel() }"
+    )
+    expect(stills(notebook)).to_have_count(1)
+    expect(notebook.page.locator("canvas.lecturelib-canvas")).to_be_hidden()
+
+    notebook.page.evaluate("async () => { await jupyterapp.serviceManager.sessions.shutdownAll() }")
+    notebook.open(
+        server[1]("lab/tree/test_the_still_picture_takes_over_when_the_kernel_is_gone.ipynb")
+    )
+    expect(notebook.page.get_by_text("model not found")).to_be_attached(timeout=60_000)
+    expect(notebook.page.get_by_text("model not found")).to_be_hidden()
+    expect(stills(notebook)).to_have_count(1)
+    expect(notebook.page.locator(".lecturelib-still")).to_contain_text("A GP through your points.")
+
+    notebook.run_all()
+    figure = notebook.figure()
+    with figure.changes():
+        figure.press("bandwidth", "ArrowRight")
+    expect(stills(notebook)).to_have_count(0)
+
+
+def test_nothing_piles_up_over_25_runs_and_2000_moves(open_notebook):
+    census = """
+import gc, ipywidgets, matplotlib.figure, psutil
+gc.collect()
+things = gc.get_objects()
+count = lambda kind: sum(issubclass(type(thing), kind) for thing in things)
+print(count(matplotlib.figure.Figure), count(ipywidgets.Widget), psutil.Process().memory_info().rss >> 20)
+del things
+"""
+    notebook = open_notebook()
+    figures, widgets, _ = notebook.evaluate(census).split()
+    for _ in range(25):
+        notebook.run_all()
+    figure = notebook.figure()
+    handle = figure.control("bandwidth").locator(".noUi-handle")
+    move = """async (handle, count) => {
+        const canvas = handle.closest('.lecturelib-live').querySelector('canvas');
+        for (let i = 0; i < count; i++) {
+            const painted = new Promise(done => new MutationObserver((_, observer) => {
+                observer.disconnect(); done() }).observe(canvas, {attributes: true}));
+            const key = i % 40 < 20 ? 'ArrowRight' : 'ArrowLeft';
+            handle.dispatchEvent(new KeyboardEvent('keydown', {key, bubbles: true}));
+            await Promise.race([painted, new Promise((_, fail) => setTimeout(fail, 30000))]);
+        }
+    }"""
+    handle.evaluate(move, 200)
+    before = int(notebook.evaluate(census).split()[2])
+    handle.evaluate(move, 2000)
+    after = notebook.evaluate(census).split()
+    assert after[:2] == [figures, widgets] and int(after[2]) - before < 15
+
+
+@pytest.mark.parametrize(
+    ("lesson", "labels"),
+    [
+        ("03_locally_weighted_regression", ["bandwidth", "λ", "degree"]),
+        ("05_gp_prior", ["bandwidth", "λ"]),
+        ("06_gp_posterior", ["bandwidth", "λ"]),
+        ("10_support_vector_regression", ["tube ε"]),
+    ],
+)
+def test_the_lessons_main_sliders_redraw(open_notebook, lesson, labels):
+    page = open_notebook(f"{lesson}.ipynb").page
+    for label in labels:
+        having = page.locator(".widget-slider:not(:has([disabled]))", has_text=label)
+        figure = lab.Figure(page, page.locator(".lecturelib-live", has=having).first)
+        with figure.changes():
+            figure.drag_slider(label, 0.9)
