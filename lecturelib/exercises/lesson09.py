@@ -1,0 +1,109 @@
+"""Exercises of lesson 09, kernel ridge regression."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from ..kernels import SquaredExponential
+from ..validation import Array
+from .exercise import Case, exercise
+
+
+def _problems(rng: np.random.Generator) -> Iterator[Case]:
+    yield np.array([[1.0, 0.5], [0.5, 1.0]]), np.array([1.0, 3.0]), 1.0
+    for n, lam in [(5, 0.1), (12, 0.01)]:
+        yield SquaredExponential(1.0)(rng.uniform(0, 5, n)), rng.normal(size=n), lam
+
+
+@exercise(
+    _problems,
+    hints=[
+        "n is len(y), and np.eye(n) is the identity matrix.",
+        "np.linalg.solve(A, y) gives A⁻¹y. Here A is K + nλI.",
+    ],
+)
+def krr_alpha(K: Array, y: Array, lam: float) -> Array:
+    n = len(y)
+    return np.linalg.solve(K + n * lam * np.eye(n), y)
+
+
+@krr_alpha.mistake("you added λ to the diagonal. The loss is a mean over n points, so add nλ.")
+def _lam_without_n(K: Array, y: Array, lam: float) -> Array:
+    return krr_alpha.reference(K, y, lam / len(y))
+
+
+@krr_alpha.mistake(
+    "you lost the diagonal of K, as the listing does. Add nλ to κ(xᵢ, xᵢ); do not replace it."
+)
+def _zero_diagonal(K: Array, y: Array, lam: float) -> Array:
+    return krr_alpha.reference(K - np.diag(K.diagonal()), y, lam)
+
+
+@krr_alpha.mistake("you added nλ to every entry of K. Multiply it by np.eye(n) first.")
+def _penalty_everywhere(K: Array, y: Array, lam: float) -> Array:
+    return np.linalg.solve(K + len(y) * lam, y)
+
+
+@exercise(
+    lambda rng: [(2.0, 3.0, 10), (0.1, 0.5, 50), (0.5, 4.0, 7)],
+    hints=[
+        "The two methods agree when they add the same number to the diagonal of K.",
+        "Kernel ridge adds n times lam. The GP adds σ² times the prior precision.",
+    ],
+)
+def lam_from_gp(noise_std: float, prior_precision: float, n: int) -> float:
+    return noise_std**2 * prior_precision / n
+
+
+@lam_from_gp.mistake("that is what goes on the diagonal, n times lam. Divide it by n.")
+def _n_forgotten(noise_std: float, prior_precision: float, n: int) -> float:
+    return noise_std**2 * prior_precision
+
+
+@lam_from_gp.mistake("you used σ, where the noise variance σ² belongs.")
+def _sigma_not_squared(noise_std: float, prior_precision: float, n: int) -> float:
+    return noise_std * prior_precision / n
+
+
+@lam_from_gp.mistake(
+    "you divided by the precision. A more precise prior is a stronger penalty, so multiply."
+)
+def _precision_as_variance(noise_std: float, prior_precision: float, n: int) -> float:
+    return noise_std**2 / prior_precision / n
+
+
+@exercise(
+    _problems,
+    hints=[
+        "H = K (K + nλI)⁻¹ turns the targets into the fitted values: they are H @ y.",
+        "Divide each ordinary residual by 1 − Hᵢᵢ. np.diag(H) is the diagonal.",
+    ],
+)
+def loo_residuals(K: Array, y: Array, lam: float) -> Array:
+    n = len(y)
+    H = np.linalg.solve(K + n * lam * np.eye(n), K)
+    return (y - H @ y) / (1 - np.diag(H))
+
+
+@loo_residuals.mistake(
+    "those are the training residuals, where each point helps to predict itself. Divide by 1 − Hᵢᵢ."
+)
+def _training_residuals(K: Array, y: Array, lam: float) -> Array:
+    return y - K @ krr_alpha.reference(K, y, lam)
+
+
+@loo_residuals.mistake("the sign is reversed. A residual is the target minus the prediction.")
+def _sign_reversed(K: Array, y: Array, lam: float) -> Array:
+    return -loo_residuals.reference(K, y, lam)
+
+
+@loo_residuals.mistake("your H has λ on the diagonal of the inverted matrix, where nλ belongs.")
+def _loo_without_n(K: Array, y: Array, lam: float) -> Array:
+    return loo_residuals.reference(K, y, lam / len(y))
+
+
+@loo_residuals.mistake(
+    "you refitted with (n − 1)λ on the diagonal. Keep the nλ of the full data, as the formula does."
+)
+def _penalty_shrunk(K: Array, y: Array, lam: float) -> Array:
+    return loo_residuals.reference(K, y, lam * (len(y) - 1) / len(y))
