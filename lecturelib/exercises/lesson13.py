@@ -1,0 +1,110 @@
+"""Exercises of lesson 13, support vector classification."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from ..kernels import SquaredExponential
+from ..validation import Array
+from .exercise import Case, exercise
+
+
+def _scores(rng: np.random.Generator) -> Iterator[Case]:
+    yield np.array([1.0, 1.0, -1.0]), np.array([2.0, 0.5, 0.5])
+    for n in (6, 12):
+        yield rng.choice([-1.0, 1.0], n), 2 * rng.normal(size=n)
+
+
+@exercise(
+    _scores,
+    hints=[
+        "The margins are y * f. The loss is how far a margin falls short of 1.",
+        "np.maximum(0, a) compares entry by entry; np.max does not.",
+    ],
+)
+def hinge_loss(y: Array, f: Array) -> Array:
+    return np.maximum(0, 1 - y * f)
+
+
+@hinge_loss.mistake("you turned the labels into 0 and 1. The margin y f needs −1 and +1.")
+def _zero_one_labels(y: Array, f: Array) -> Array:
+    return hinge_loss.reference((y + 1) / 2, f)
+
+
+@hinge_loss.mistake(
+    "max(0, −margin) stops at a margin of 0. The hinge charges up to a margin of 1."
+)
+def _no_margin(y: Array, f: Array) -> Array:
+    return np.maximum(0, -y * f)
+
+
+@hinge_loss.mistake("a margin above 1 earns no reward. Cut the loss off at 0.")
+def _not_cut_off(y: Array, f: Array) -> Array:
+    return 1 - y * f
+
+
+@hinge_loss.mistake("that is the mean loss. Return one loss for each point.")
+def _averaged(y: Array, f: Array) -> float:
+    return hinge_loss.reference(y, f).mean()
+
+
+def _fits(rng: np.random.Generator) -> Iterator[Case]:
+    yield np.array([[1.0, 0.5]]), np.array([2.0, -1.0]), np.array([1.0, -1.0]), 0.25
+    for n, m in [(5, 3), (8, 4)]:
+        y = rng.permutation(np.resize([-1.0, 1.0], n))
+        k_star = SquaredExponential()(rng.normal(size=m), rng.normal(size=n))
+        yield k_star, y * rng.random(n), y, rng.normal()
+
+
+@exercise(
+    _fits,
+    hints=[
+        "f(x*) = Σ α_i κ(x_i, x*) + b, and k_star has one row for each query.",
+        "Each α_i already has the sign of its label, so you do not need y at all.",
+    ],
+)
+def decision_values(k_star: Array, alpha: Array, y: Array, b: float) -> Array:
+    return k_star @ alpha + b
+
+
+@decision_values.mistake(
+    "α already carries the sign of y. Multiplying by y again makes every point vote for +1."
+)
+def _labels_twice(k_star: Array, alpha: Array, y: Array, b: float) -> Array:
+    return k_star @ (alpha * y) + b
+
+
+@decision_values.mistake("the intercept b is missing.")
+def _no_intercept(k_star: Array, alpha: Array, y: Array, b: float) -> Array:
+    return k_star @ alpha
+
+
+@decision_values.mistake("those are the predicted classes. Return f itself, before the sign.")
+def _sign_taken(k_star: Array, alpha: Array, y: Array, b: float) -> Array:
+    return np.sign(k_star @ alpha + b)
+
+
+@exercise(
+    lambda rng: [(0.1, 10), (0.01, 60), (0.003, 219)],
+    hints=[
+        "Multiplying an objective by a positive number does not move its minimum.",
+        "Divide (1/n) Σ loss + λ‖θ‖² by 2λ, and read off the factor in front of the sum.",
+    ],
+)
+def c_from_lam(lam: float, n: int) -> float:
+    return 1 / (2 * n * lam)
+
+
+@c_from_lam.mistake("1/λ is right only up to scale. Account for the 1/n and for the ½.")
+def _reciprocal(lam: float, n: int) -> float:
+    return 1 / lam
+
+
+@c_from_lam.mistake("the 2 is missing: the penalty in the form with C is ½‖θ‖².")
+def _no_two(lam: float, n: int) -> float:
+    return 1 / (n * lam)
+
+
+@c_from_lam.mistake("n is missing: λ goes with the mean of the losses, and C with their sum.")
+def _no_n(lam: float, n: int) -> float:
+    return 1 / (2 * lam)
