@@ -1,0 +1,103 @@
+import sys
+import tomllib
+from importlib import metadata
+
+import nbformat
+import pytest
+from lessons import ROOT
+
+from lecturelib import datasets, setup_check
+
+HEALTHY = """\
+Python:            ok
+Packages:          ok
+Data files:        ok
+Widget extensions: ok
+You are ready.
+"""
+
+
+@pytest.fixture
+def report(capsys):
+    def run():
+        setup_check.check_setup()
+        return capsys.readouterr().out
+
+    return run
+
+
+def pretend_versions(monkeypatch, **versions):
+    real = metadata.version
+
+    def version(name):
+        if versions.get(name, "") is None:
+            raise metadata.PackageNotFoundError(name)
+        return versions.get(name) or real(name)
+
+    monkeypatch.setattr(metadata, "version", version)
+
+
+def assert_one_problem(text, *parts):
+    assert text.count(" ok\n") == 3 and "You are ready" not in text
+    for part in parts:
+        assert part in text
+
+
+def test_every_healthy_machine_prints_the_same(report):
+    assert report() == HEALTHY
+
+
+def test_it_asks_for_what_the_project_declares():
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
+    assert dict(line.split(">=") for line in project["dependencies"]) == setup_check.PACKAGES
+    assert project["requires-python"] == ">={}.{}".format(*setup_check.PYTHON)
+    assert datasets.names() == setup_check.DATA
+
+
+def test_an_old_python(report, monkeypatch):
+    monkeypatch.setattr(setup_check, "PYTHON", (3, 99))
+    assert_one_problem(report(), f"this is 3.{sys.version_info.minor},", "3.99", "python run.py")
+
+
+def test_missing_and_old_packages(report, monkeypatch):
+    pretend_versions(monkeypatch, openpyxl=None, scipy="1.9.3")
+    assert_one_problem(
+        report(),
+        "openpyxl is missing; scipy is 1.9.3, older than 1.14.1",
+        "python run.py",
+        "pip install -r requirements.txt",
+    )
+
+
+@pytest.mark.parametrize("version", ["11.0.0", "11.0", "100.1", "12.0rc1", "11.1.0.dev0+g1a"])
+def test_versions_are_compared_as_numbers(report, monkeypatch, version):
+    pretend_versions(monkeypatch, pillow=version)
+    assert report() == HEALTHY
+
+
+def test_lost_and_empty_data_files(report, monkeypatch, tmp_path):
+    for name in setup_check.DATA:
+        (tmp_path / f"{name}.csv").write_text("" if name == "penguins" else "x,y\n")
+    (tmp_path / "concrete.csv").unlink()
+    monkeypatch.setattr(setup_check, "folder", lambda _: tmp_path)
+    assert_one_problem(report(), ": concrete.csv, penguins.csv.", "git restore data")
+
+
+def test_a_lost_extension(report, monkeypatch, tmp_path):
+    (tmp_path / "anywidget").mkdir()
+    (tmp_path / "anywidget" / "package.json").write_text("{}")
+    monkeypatch.setattr("jupyter_core.paths.jupyter_path", lambda _: [str(tmp_path)])
+    assert_one_problem(report(), "--no-deps jupyterlab_widgets`")
+
+
+def test_no_jupyter_at_all(report, monkeypatch):
+    monkeypatch.setitem(sys.modules, "jupyter_core.paths", None)
+    assert_one_problem(report(), "jupyterlab_widgets and anywidget")
+
+
+@pytest.mark.parametrize("module", ["lecturelib", "numpy"])
+def test_the_first_cell_of_the_course_names_the_fix_when_an_import_fails(monkeypatch, module):
+    cells = nbformat.read(ROOT / "notebooks" / "00_start_here.ipynb", as_version=4).cells
+    monkeypatch.setitem(sys.modules, module, None)
+    with pytest.raises(ImportError, match=rf"(?s){module}.*python run\.py.*requirements\.txt"):
+        exec(next(cell.source for cell in cells if cell.cell_type == "code"), {})
