@@ -44,6 +44,11 @@ def test_every_method_beats_the_baseline_and_the_line_on_a_wave():
     assert np.sqrt(saved.sd_y**2 - saved.sd_f**2).mean() == pytest.approx(0.1, rel=0.25)
 
 
+def test_the_gp_sees_past_idle_inputs_in_a_small_table(quick):
+    idle = pd.DataFrame(np.random.default_rng(1).normal(size=(60, 6)), columns=list("abcdef"))
+    assert compare(wave(60).join(idle), "y").scores.error[0] < 0.2
+
+
 def test_noise_is_not_reported_as_a_finding():
     noise = pd.DataFrame(np.random.default_rng(0).normal(size=(40, 4)), columns=list("abcy"))
     assert compare(noise, "y").verdict()[0].startswith("No method is clearly better")

@@ -134,8 +134,8 @@ def _most_likely_gp(X: Array, y: Array, starts: Array, widths: int) -> GaussianP
 def gaussian_process(data: Training) -> GaussianProcess | SparseGaussianProcess:
     """A linear trend plus a Matérn part, with a bandwidth for each input if the rows allow it."""
     width = data.X.shape[1]
-    widths = width if width <= min(20, data.tuning_rows / 10) else 1
-    starts = data.bandwidths[[1, 3] if width <= 3 else [1]]
+    widths = width if width <= min(20, data.tuning_rows / 5) else 1
+    starts = data.bandwidths[[1, 3] if width <= 3 or data.tuning_rows <= 150 else [1]]
     gp = _most_likely_gp(*data.sample(data.tuning_rows), starts, widths)
     model = SparseGaussianProcess(gp.kernel, gp.noise_std, INDUCING) if data.many else gp
     return model.fit(data.X, data.y)

@@ -28,6 +28,10 @@ def what_was_done(
         order = "the file" if question.order_by is True else quoted(question.order_by)
         how = f"in the order of {order}, each predicted from earlier rows only"
     notes.append(f"Held out {counted(held, 'row')} in {counted(folds, 'fold')}, {how}.")
+    if how != "at random":
+        notes.append(
+            "The standard errors treat rows as independent, so here they may be too small."
+        )
     if scored < held:
         notes.append(f"The errors are measured on a random {scored:,} of the held-out rows.")
     if isinstance(final.model, SparseGaussianProcess):
