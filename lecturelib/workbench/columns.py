@@ -113,7 +113,7 @@ def _learn_categories(name: str, column: pd.Series) -> tuple[Categories | None, 
         return None, "left out, because it has no two different values"
     if common.empty or (len(counts) > MOST_LEVELS and len(counts) > counts.sum() / 2):
         return None, f"left out, because its {len(counts):,} different values look like identifiers"
-    done = [f"categories turned into {counted(len(common), '0/1 column')}"]
+    done = [f"categories turned into {counted(len(common), 'column')} of 0 or 1"]
     if rare := len(counts) - len(common):
         done.append(f"{counted(rare, 'rarer level')} pooled as all zeros")
     if gaps:

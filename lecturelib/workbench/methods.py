@@ -27,6 +27,7 @@ from .splits import Split, at_most
 
 MANY_ROWS = 2000  # beyond this the GP is sparse, and no n × n matrix is larger
 INDUCING = 300
+MOST_ROWS = 50_000  # more add time, but little that 300 inducing points could express
 MOST_ENTRIES = 2_000_000  # in a training matrix, of which fitting makes several copies
 
 
@@ -45,7 +46,8 @@ class Training:
     @classmethod
     def of(cls, inputs: pd.DataFrame, y: Array, split: Split, many: bool) -> Self:
         recipe, (centre, scale) = Recipe.learn(inputs), centre_and_scale(y)
-        rows = at_most(np.arange(len(y)), MOST_ENTRIES // recipe(inputs[:1]).shape[1])
+        most = min(MOST_ROWS, MOST_ENTRIES // recipe(inputs[:1]).shape[1])
+        rows = at_most(np.arange(len(y)), most)
         X, z = recipe(inputs.iloc[rows]), (y[rows] - centre) / scale
         return cls(X, z, split.take(rows), recipe, centre, scale, many)
 

@@ -41,7 +41,9 @@ def what_was_done(
             "are fitted to a random sample."
         )
     if len(final.model.y_) < used:
-        notes.append(f"To save memory the final GP is fitted to {len(final.model.y_):,} rows.")
+        notes.append(
+            f"To save time the final GP is fitted to a random {len(final.model.y_):,} rows."
+        )
     return [*notes, *final.recipe.notes]
 
 
