@@ -23,6 +23,12 @@ PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["
 FIRST = "00_start_here.ipynb"
 NBVAL = ["-m", "pytest", "-q", "--nbval", "--nbval-current-env", "-p", "no:cacheprovider"]
 
+# The packages of Binder's conda lock file that a kernel, a widget or the server depends on.
+BASE_IMAGE = re.compile(
+    r"/(ipy\w+|jupyter[_-](?:client|core|server|resource-usage|offlinenotebook)|jupyterlab\w*|notebook"
+    r"|widgetsnbextension|comm|traitlets|tornado|pyzmq|nbclient|nbformat|pip)-(\d[\d.]*)-"
+)
+
 
 def run(*command: str | Path, cwd: Path, **environment: str) -> None:
     print("+", *command, flush=True)
@@ -89,8 +95,10 @@ def binder(home: Path) -> None:
 
     repository, prefix = checkout(home / "repository"), home / "env"
     lock = Path(repo2docker.__file__).parent / "buildpacks/conda/environment.py-3.11-linux-64.lock"
-    run("micromamba", "create", "-y", "-q", "-p", prefix, "-f", lock, cwd=home)
-    os.environ["PATH"] = f"{prefix / 'bin'}{os.pathsep}{os.environ['PATH']}"
+    base = [f"{name}=={version}" for name, version in BASE_IMAGE.findall(lock.read_text())]
+    assert len(base) > 15, base
+    environment(home)
+    run("pip", "install", "-q", *base, cwd=home)
     for step in binder_steps(repository):
         run(
             "bash",
@@ -100,6 +108,7 @@ def binder(home: Path) -> None:
             KERNEL_PYTHON_PREFIX=str(prefix),
             REPO_DIR=str(repository),
         )
+    run("pip", "check", cwd=home)
     use(repository, [repository / "binder/start", "jupyter", "lab"], f"lab/tree/notebooks/{FIRST}")
     run("pip", "install", "-q", "nbval", "pytest-xdist", cwd=home)
     run("binder/start", "python", *NBVAL, "-n2", "--dist=loadfile", "notebooks", cwd=repository)

@@ -82,6 +82,14 @@ def samples(
         ax.plot(x, f, label=label if i == 0 else None, **look)
 
 
+def curves(ax: Axes, x: Any, columns: Array, label: str | None = None, **style: Any) -> None:
+    """Many parts of a model, as thin pink lines. One line with gaps draws far faster than many."""
+    gap = np.full((1, columns.shape[1]), np.nan)
+    look: Any = {"color": PARTS, "linewidth": 0.9} | style
+    along = np.tile(np.append(x, np.nan), columns.shape[1])
+    ax.plot(along, np.vstack([columns, gap]).T.ravel(), label=label, **look)
+
+
 def query(ax: Axes, x: float, label: str | None = "query") -> None:
     """A position on the horizontal axis, as a red dotted line."""
     ax.axvline(x, color=FOCUS, linestyle=":", linewidth=1.4, label=label)
@@ -105,7 +113,10 @@ def gram(ax: Axes, K: Array, x: Any = None, limit: float | None = None) -> None:
     `x` gives evenly spaced positions for the rows; without it they are numbered.
     """
     limit = limit or float(np.abs(K).max()) or 1.0
-    extent = None if x is None else (x[0], x[-1], x[-1], x[0])
+    extent = None
+    if x is not None:
+        half = (x[-1] - x[0]) / max(2 * len(x) - 2, 1) or 0.5  # a position is a cell's middle
+        extent = (x[0] - half, x[-1] + half, x[-1] + half, x[0] - half)
     ax.imshow(K, cmap=SIGNED, vmin=-limit, vmax=limit, extent=extent, interpolation_stage="data")
 
 

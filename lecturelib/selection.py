@@ -15,24 +15,40 @@ import numpy as np
 from .progress import progress
 from .validation import Array, Inputs, Seed, as_items, as_labels, as_vector, same_length, whole
 
-__all__ = ["Search", "cross_validate", "grid_search", "k_fold", "leave_one_out"]
+__all__ = ["Search", "cross_validate", "grid_search", "k_fold", "leave_one_out", "rmse"]
 
 Folds: TypeAlias = int | Iterable[tuple[Array, Array]]
 
 
+def rmse(predicted: Any, y: Any) -> float:
+    """The root mean squared error, in the units of y. `predicted` may be one number for all."""
+    guesses, y = as_vector(predicted, "predicted"), as_vector(y)
+    if not len(y) or (np.ndim(predicted) and len(guesses) != len(y)):
+        raise ValueError(
+            f"predicted has {len(guesses)} values and y has {len(y)}. Give one for each y."
+        )
+    return float(np.sqrt(np.mean((guesses - y) ** 2)))
+
+
 def k_fold(
-    n: int, folds: int = 5, random_state: Seed = 0, shuffle: bool = True
+    n: int, folds: int = 5, random_state: Seed = 0, shuffle: bool = True, groups: Any = None
 ) -> list[tuple[Array, Array]]:
     """Pairs of (training rows, held-out rows) that hold out each of n rows once.
 
-    For a time series, `shuffle=False` holds out consecutive blocks.
+    For a time series, `shuffle=False` holds out consecutive blocks. `groups` gives each row a
+    label, and rows with the same label stay together.
     """
-    if whole("folds", folds, least=2) > whole("n", n, least=0):
+    labels = np.arange(whole("n", n, least=0)) if groups is None else as_labels(groups)
+    if len(labels) != n:
+        raise ValueError(f"groups has {len(labels)} labels for {n} rows. Give one for each row.")
+    units = np.unique(labels)
+    if whole("folds", folds, least=2) > len(units):
         raise ValueError(
-            f"folds={folds} but there are only {n} rows. Use fewer folds or more data."
+            f"folds={folds} but there are only {len(units)} to share out. Use fewer folds."
         )
-    rows = np.random.default_rng(random_state).permutation(n) if shuffle else np.arange(n)
-    return [(np.delete(np.arange(n), held), np.sort(held)) for held in np.array_split(rows, folds)]
+    units = np.random.default_rng(random_state).permutation(units) if shuffle else units
+    held = [np.isin(labels, part) for part in np.array_split(units, folds)]
+    return [(np.flatnonzero(~rows), np.flatnonzero(rows)) for rows in held]
 
 
 def _classifies(model: Any) -> bool:
@@ -80,7 +96,7 @@ def leave_one_out(model: Any, X: Inputs, y: Any) -> float:
     """
     if not hasattr(model, "loo_residuals"):
         return cross_validate(model, X, y, folds=len(y))
-    return float(np.sqrt(np.mean(copy.deepcopy(model).fit(X, y).loo_residuals() ** 2)))
+    return rmse(0.0, copy.deepcopy(model).fit(X, y).loo_residuals())
 
 
 @dataclass(frozen=True, eq=False)

@@ -234,3 +234,9 @@ def test_two_hundred_thousand_points_fit_in_under_100_mb():
     tracemalloc.stop()
     assert peak < 100e6
     assert_allclose(gp.predict(Q), np.sin(2 * Q[:, 0]) + 0.3 * Q[:, 1], atol=0.02)
+
+
+@pytest.mark.parametrize("settings", [{"restarts": -1}, {"tolerance": 0}, {"tolerance": np.nan}])
+def test_the_searchs_own_settings_are_checked(settings):
+    with pytest.raises(ValueError, match=next(iter(settings))):
+        GaussianProcess(optimize=True, **settings).fit(X, y)

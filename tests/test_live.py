@@ -70,6 +70,12 @@ def test_set_clamps_looks_up_and_draws_once():
     assert shown.values["n"] == 5
 
 
+def test_a_log_slider_can_count():
+    shown = make(n=log_slider(1, 500, value=7, whole=True))
+    shown.set(n=19.9999)
+    assert repr(shown.values["n"]) == "20"
+
+
 def test_presets_reset_buttons_and_greying_out():
     shown = make(
         n=slider(1, 5),

@@ -80,7 +80,7 @@ def test_bad_data_is_named_and_the_earlier_fit_survives(Model):
 def test_every_numeric_setting_refuses_nonsense(Model):
     X, y, _ = problem(model=Model)
     for name, default in Model().get_params().items():
-        if type(default) in (int, float) and name not in ("steps", "restarts"):
+        if type(default) in (int, float) and name not in ("steps", "restarts", "tolerance"):
             for bad in (-1, np.nan, np.inf, "1"):
                 with pytest.raises(ValueError, match=name.split("__")[-1]):
                     Model().set_params(**{name: bad}).fit(X, y)

@@ -6,7 +6,7 @@ from sklearn.model_selection import GridSearchCV, cross_val_predict
 from zoo import WORDS, problem
 
 import lecturelib as ll
-from lecturelib.selection import cross_validate, grid_search, k_fold, leave_one_out
+from lecturelib.selection import cross_validate, grid_search, k_fold, leave_one_out, rmse
 
 X, y, _ = problem(n=30)
 
@@ -16,6 +16,17 @@ def test_folds_hold_out_each_row_once():
     assert sorted(np.concatenate([held for _, held in folds])) == list(range(11))
     assert all(sorted([*train, *held]) == list(range(11)) for train, held in folds)
     assert k_fold(6, 3, shuffle=False)[1][1].tolist() == [2, 3]
+
+
+def test_groups_stay_whole():
+    folds = k_fold(6, 3, groups=list("abcabc"))
+    assert sorted(held.tolist() for _, held in folds) == [[0, 3], [1, 4], [2, 5]]
+
+
+def test_rmse_never_broadcasts_a_column():
+    assert rmse([[1], [2]], [4, -1]) == rmse(1, [4, -2]) == 3
+    with pytest.raises(ValueError, match="1 values and y has 2"):
+        rmse([1], [1, 2])
 
 
 def test_cross_validation_agrees_with_scikit_learn():

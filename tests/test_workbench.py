@@ -317,3 +317,12 @@ def test_the_save_button_reports_a_name_that_is_taken(form, tmp_path):
     form.report.save.click()
     assert "Not saved" in form.report.saved.value
     assert (tmp_path / "first.csv").read_bytes() == before
+
+
+def test_levels_that_differ_only_in_case_are_one_and_the_note_says_so():
+    clean, typed = (
+        pd.DataFrame({"sex": ["male", "female", first, "female"]}) for first in ("male", "MALE")
+    )
+    recipe = Recipe.learn(typed)
+    assert np.array_equal(recipe(typed), Recipe.learn(clean)(clean))
+    assert "letter case" in recipe.notes[0]

@@ -46,7 +46,7 @@ def refresh(path: Path) -> None:
 
 
 if __name__ == "__main__":
-    for name in sys.argv[1:] or sorted(LESSONS.glob("[0-9][0-9]_*.ipynb")):
+    for name in sys.argv[1:] or sorted(map(str, LESSONS.glob("[0-9][0-9]_*.ipynb"))):
         lesson = Path(name) if Path(name).exists() else LESSONS / name
         if not lesson.is_file():
             sys.exit(f"There is no notebook {name}. The lessons are in {LESSONS}.")

@@ -32,6 +32,4 @@ jobs:
           python-version: |
             3.13
             3.11
-      - uses: mamba-org/setup-micromamba@v2
-        if: matrix.route == 'binder'
       - run: .ci/full ${{ matrix.route }}

@@ -13,14 +13,14 @@ from typing import Any
 import charset_normalizer
 import clevercsv
 
-MAX_BYTES, MAX_CELLS = 20_000_000, 2_000_000
+MAX_BYTES, MAX_CELLS = 20_000_000, 1_500_000  # so that reading stays within Binder's memory
 ENCODINGS = ["ascii", "utf_8", "utf_16", "utf_16_le", "utf_32", "cp1252"]
 SMALLER = "Save fewer rows or columns, or load it with pandas."
 
 
 def read_rows(
     source: Any, encoding: str | None, sheet: str | int | None
-) -> tuple[dict[int, list[Any]], str]:
+) -> tuple[dict[int, tuple[Any, ...]], str]:
     """The rows that hold anything, by their number in the file, and the separator ("" for xlsx).
 
     A cell is stripped text, or a number where a workbook stores one.
@@ -70,7 +70,7 @@ def _bytes_of(source: Any) -> bytes:
 def _text_rows(text: str, separator: str) -> Iterator[list[str]]:
     # Spaces after a closing quote are harmless, so strict=True is too strict. But a quote that is
     # never closed would silently swallow the rest of the file, and with it this extra line.
-    lines, number = io.StringIO(text + "\n\0", newline=None), 1
+    lines, number = io.TextIOWrapper(io.BytesIO(f"{text}\n\0".encode()), encoding="utf-8"), 1
     with suppress(csv.Error):
         for row in csv.reader(lines, delimiter=separator, skipinitialspace=True):
             if row == ["\0"]:
@@ -126,10 +126,10 @@ def _from_excel(cell: Any) -> Any:
     return "" if cell is None else cell
 
 
-def _filled(rows: Iterable[Sequence[Any]]) -> dict[int, list[Any]]:
+def _filled(rows: Iterable[Sequence[Any]]) -> dict[int, tuple[Any, ...]]:
     kept, cells = {}, 0
     for number, row in enumerate(rows, start=1):
-        stripped = [cell.strip() if isinstance(cell, str) else cell for cell in row]
+        stripped = tuple(cell.strip() if isinstance(cell, str) else cell for cell in row)
         if any(cell not in ("", None) for cell in stripped):
             kept[number], cells = stripped, cells + len(stripped)
         if cells > MAX_CELLS:

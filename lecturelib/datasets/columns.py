@@ -45,6 +45,7 @@ _PLAIN = {
     mark: str.maketrans({"−": "-"} | dict.fromkeys("$€£¥₹% '’\xa0\u202f.,") | {mark: "."})
     for mark in ".,"
 }
+_SHAPE = str.maketrans("23456789", "11111111")
 
 
 def _marks(text: str) -> str:
@@ -71,18 +72,28 @@ def _without_unit(cells: pd.Series) -> pd.Series:
 
 
 class Column:
-    """One column's cells, indexed by their row in the file. Each distinct text is examined once."""
+    """One column's cells, indexed by their row in the file."""
 
     def __init__(self, name: str, cells: pd.Series) -> None:
         self.name, self.cells = name, _without_unit(cells)
-        texts = [c for c in self.cells.unique() if isinstance(c, str)]
-        self.blanks = [text for text in texts if text.lower() in NO_NUMBER]
-        self.marks = {text: _marks(text) for text in texts if text.lower() not in NO_NUMBER}
-        self.words = [text for text, marks in self.marks.items() if not marks]
+        self.blanks: list[str] = []
+        self.words: list[str] = []
+        # Numbers of one shape, like 12.5 and 98.1, are read alike, so one stands for them all.
+        examples: dict[str, str] = {}
+        for text in self.cells.unique():
+            if not isinstance(text, str) or (shape := text.translate(_SHAPE)) in examples:
+                continue
+            if text.lower() in NO_NUMBER:
+                self.blanks.append(text)
+            elif _marks(text):
+                examples[shape] = text
+            else:
+                self.words.append(text)
+        self.marks = {text: _marks(text) for text in examples.values()}
         self.dates = [text for text in self.words if _DATE.fullmatch(text)]
         self.filled = len(cells) - self._count(self.blanks)
         self.numeric = 2 * self._count(self.words) <= self.filled
-        self.decimals = {marks for marks in self.marks.values() if len(marks) == 1 and self.numeric}
+        self.decimals = {m for m in self.marks.values() if len(m) == 1 and self.numeric}
 
     def _count(self, texts: list[str]) -> int:
         return int(self.cells.isin(texts).sum())
@@ -107,31 +118,32 @@ class Column:
                 self.words[0], "is text in a column of numbers. Correct it or empty the cell."
             )
         known = {decimal} if decimal else self.decimals or usual
-        marks = list(self.marks.values())
-        mark = max(sorted(known or "."), key=marks.count)
-        values: dict[Any, Any] = dict.fromkeys(self.blanks, np.nan)
+        mark = next((m for m in self.marks.values() if m in known), min(known, default="."))
+        percent = all("%" in text for text in self.marks)
         for text, fits in self.marks.items():
             if mark not in fits:
-                self._refuse(
-                    text, f"does not use the decimal mark {mark!r}. Use one mark throughout."
-                )
+                self._refuse(text, f"does not use the decimal mark {mark!r}. Use one throughout.")
             if len(known) != 1 and len(fits) == 2 and ("," in text or "." in text):
                 self._refuse(
-                    text, "could hold a decimal mark or a thousands mark. Pass decimal='.' or ','."
+                    text, "may have a decimal or a thousands mark. Pass decimal='.' or ','."
                 )
-            plain = text.translate(_PLAIN[mark])
-            whole = plain.lstrip("+-").isdigit() and len(plain) < 19
-            values[text] = (
-                float(plain) / 100 if "%" in text else int(plain) if whole else float(plain)
-            )
-            if abs(values[text]) == np.inf:
-                self._refuse(text, "is too large a number. Correct it or empty the cell.")
-        percents = [text for text in self.marks if "%" in text]
-        if percents and len(percents) < len(self.marks):
-            self._refuse(
-                percents[0], "is a percentage among plain numbers. Write them all one way."
-            )
-        return pd.Series([values.get(cell, cell) for cell in self.cells], index=self.cells.index)
+            if "%" in text and not percent:
+                self._refuse(text, "is a percentage among plain numbers. Write them all one way.")
+
+        def number(cell: Any) -> float:
+            if not isinstance(cell, str):
+                return cell
+            if cell in self.blanks:
+                return np.nan
+            plain = cell.translate(_PLAIN[mark])
+            if percent:
+                return float(plain) / 100
+            return int(plain) if len(plain) < 19 and plain.lstrip("+-").isdigit() else float(plain)
+
+        values = pd.Series([number(cell) for cell in self.cells], index=self.cells.index)
+        for cell in self.cells[values.abs() == np.inf]:
+            self._refuse(cell, "is too large a number. Correct it or empty the cell.")
+        return values
 
     def _dates(self, dayfirst: bool | None) -> pd.Series:
         dates = set(self.dates)

@@ -25,7 +25,7 @@ def read_table(
     """A CSV, TSV or xlsx file, by path or as a binary file object, as numbers, dates and text.
 
     The options are needed only when a ValueError asks for one. Rows count from 1, as in a
-    spreadsheet. The limits are 20 MB and 2 million cells.
+    spreadsheet. The limits are 20 MB and 1.5 million cells.
     """
     if decimal not in (None, ".", ","):
         raise ValueError(f"decimal is {decimal!r}. Pass '.' or ','.")
@@ -39,14 +39,15 @@ def read_table(
     body = {number: row for number, row in rows.items() if number > top}
     _check_body(header, body, from_text=bool(separator))
 
-    columns = []
+    columns, numbers = [], pd.Index(body)
     for i in range(max(len(header), *map(len, body.values()))):
         cells = pd.Series(
-            [row[i] if i < len(row) else "" for row in body.values()], list(body), object
+            [row[i] if i < len(row) else "" for row in body.values()], numbers, object
         )
         name = header[i] if i < len(header) else ""
         if name or (cells != "").any():
             columns.append(Column(name or f"column {i + 1}", cells))
+    del rows, body
     name, count = Counter(column.name for column in columns).most_common(1)[0]
     if count > 1:
         raise ValueError(f"Row {top} names {count} columns {name!r}. Give each its own name.")
@@ -58,7 +59,7 @@ def read_table(
     return table.reset_index(drop=True)
 
 
-def _find_header(rows: dict[int, list[Any]]) -> int:
+def _find_header(rows: dict[int, tuple[Any, ...]]) -> int:
     """The first of the fullest rows that hold only names. Titles and notes above it are shorter."""
     filled = {
         number: [cell for cell in row if str(cell).lower() not in NO_NUMBER]
@@ -80,7 +81,7 @@ def _find_header(rows: dict[int, list[Any]]) -> int:
     return top
 
 
-def _check_body(header: list[str], body: dict[int, list[Any]], from_text: bool) -> None:
+def _check_body(header: list[str], body: dict[int, tuple[Any, ...]], from_text: bool) -> None:
     if not body:
         raise ValueError("The file has column names but no rows under them. Add the data.")
     named = max(i for i, name in enumerate(header) if name) + 1

@@ -37,9 +37,12 @@ def slider(
 
 
 def log_slider(
-    min: float, max: float, value: float | None = None, label: str = ""
+    min: float, max: float, value: float | None = None, label: str = "", whole: bool = False
 ) -> widgets.ValueWidget:
-    """A slider on which equal steps are equal factors. `min` and `max` are values, not exponents."""
+    """A slider on which equal steps are equal factors. `min` and `max` are values, not exponents.
+
+    With `whole`, it shows a count, and the function receives an int.
+    """
     _check_range(min, max, value)
     if min <= 0:
         raise ValueError(f"A log slider cannot reach min={min}. Start above 0, or use slider().")
@@ -51,7 +54,7 @@ def log_slider(
         # The browser would round typed values and presets to the step. picture.js sizes a key's step.
         step=1e-7,
         description=label,
-        readout_format=".3r" if min >= 1e-4 and max <= 1e6 else ".1e",
+        readout_format=".0f" if whole else ".3r" if min >= 1e-4 and max <= 1e6 else ".1e",
     )
 
 
@@ -125,9 +128,15 @@ def on_a_step(control: Any, value: float) -> Any:
     return allowed(control, value)
 
 
+def value_of(control: Any) -> Any:
+    """What the function receives from a control."""
+    counts = isinstance(control, widgets.FloatLogSlider) and control.readout_format == ".0f"
+    return round(control.value) if counts else control.value
+
+
 def reading(control: Any) -> str:
     """A control's value as a reader sees it."""
-    value = getattr(control, "label", control.value)
+    value = getattr(control, "label", value_of(control))
     if isinstance(value, bool):
         return "on" if value else "off"
     return f"{float(f'{value:.3g}'):g}" if isinstance(value, float) else str(value)

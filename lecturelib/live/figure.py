@@ -21,7 +21,7 @@ from threadpoolctl import ThreadpoolController
 from ..progress import no_progress
 from . import outputs
 from .canvas import Canvas, Panel
-from .controls import allowed, on_a_step, reading
+from .controls import allowed, on_a_step, reading, value_of
 from .picture import Picture
 from .pointer import PointEditor
 from .snapshot import with_own_globals
@@ -79,7 +79,7 @@ class Live:
     @property
     def values(self) -> dict[str, Any]:
         """What the function receives now."""
-        return {name: control.value for name, control in self._all.items()}
+        return {name: value_of(control) for name, control in self._all.items()}
 
     def set(self, **values: Any) -> None:
         """Move controls, clamped to their range, and redraw once. Raises what the function raises."""
@@ -150,7 +150,17 @@ class Live:
         names = [
             self._all[self.drag[a]].description or self.drag[a] for a in "xy" if a in self.drag
         ]
-        return f"Click or drag in the picture to set {' and '.join(names)}." if names else ""
+        where = "picture"
+        if (count := math.prod(self._canvas.grid)) > 1:
+            panel = self.drag.get("panel", 0)
+            where = (
+                "first panel"
+                if not panel
+                else "last panel"
+                if panel == count - 1
+                else f"panel {panel + 1}"
+            )
+        return f"Click or drag in the {where} to set {' and '.join(names)}." if names else ""
 
     def _build_widget(self) -> None:
         def shortcut(label: str, values: Mapping[str, Any]) -> widgets.Button:

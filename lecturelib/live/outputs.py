@@ -6,15 +6,16 @@ from typing import Any
 
 from IPython.display import display
 
-# A live figure is three outputs: the widget, the picture, and this note. The rules show the widget
-# while it has a kernel, and the other two otherwise. They travel with the saved notebook, because
-# no script of ours runs when it is opened again.
-_ALIVE = ".jp-OutputArea-child:has(.lecturelib-live:not(.jupyter-widgets-disconnected))"
-_SWITCH = (
-    f"<style>{_ALIVE} + *, {_ALIVE} + * + *, "
-    f".jp-OutputArea-child:has(+ * + * .lecturelib-still):not({_ALIVE}) "
-    "{ display: none !important; }</style>"
-)
+
+def switch(widget_class: str, note_class: str) -> str:
+    """Style rules for three outputs in a row: a widget, a picture, and a note that holds these.
+
+    They show the widget while it has a kernel, and the other two otherwise. They travel with the
+    saved notebook, because no script of ours runs when it is opened again.
+    """
+    alive = f".jp-OutputArea-child:has(.{widget_class}:not(.jupyter-widgets-disconnected))"
+    dead = f".jp-OutputArea-child:has(+ * + * .{note_class}):not({alive})"
+    return f"<style>{alive} + *, {alive} + * + *, {dead} {{ display: none !important; }}</style>"
 
 
 def caption_html(result: Any) -> str:
@@ -55,5 +56,6 @@ def show_caption(alt: str, caption: str) -> None:
 def show_live_note(alt: str, caption: str, settings: str) -> None:
     note = f"{alt} A still picture{' at ' + settings if settings else ''}; run the lesson to make it live."
     _show_html(
-        f"{_SWITCH}{caption}<div><small>{html.escape(note)}</small></div>", "lecturelib-still"
+        f"{switch('lecturelib-live', 'lecturelib-still')}{caption}<div><small>{html.escape(note)}</small></div>",
+        "lecturelib-still",
     )

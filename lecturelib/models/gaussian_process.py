@@ -24,6 +24,7 @@ class ProcessModel(BayesianRegressor, KernelModel):
     normalize_y: bool
     fixed: Sequence[str]
     restarts: int
+    tolerance: float
     alpha_: Array
     _points: Array  # the mean is a weighted sum of kernels at these points
     _log_evidence: float
@@ -48,6 +49,7 @@ class ProcessModel(BayesianRegressor, KernelModel):
                 z,
                 self.fixed,
                 whole("restarts", self.restarts, least=0),
+                positive("tolerance", self.tolerance),
             )
         self._condition(z)
 
@@ -161,6 +163,7 @@ class GaussianProcess(ProcessModel):
     _: KW_ONLY
     fixed: Sequence[str] = ()
     restarts: int = 3
+    tolerance: float = 1e-11
     max_points: int = 5000
 
     def _choose_points(self, X: Array) -> Array:

@@ -45,6 +45,7 @@ class SparseGaussianProcess(ProcessModel):
     _: KW_ONLY
     fixed: Sequence[str] = ()
     restarts: int = 2
+    tolerance: float = 1e-11
     max_points: int = 5000
 
     @property

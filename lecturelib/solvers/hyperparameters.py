@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from itertools import cycle, islice
+from typing import Any
 
 import numpy as np
 from scipy.optimize import minimize
@@ -55,6 +56,27 @@ def _free_parameters(typical: ByName, given: ByName, fixed: Iterable[str]) -> By
     return {name: value for name, value in typical.items() if not held & {name, _kind(name)}}
 
 
+def _descend(
+    loss: Callable[[Array], tuple[float, Array]], start: Array, bounds: Array, tolerance: float
+) -> Any:
+    """L-BFGS-B, in coordinates stretched so that its first step stays near the start.
+
+    That step is the gradient itself, which from a poor start leaps over the nearest peak.
+    """
+    stretch = np.sqrt(max(1.0, 2 * np.abs(loss(start)[1]).max()))
+
+    def stretched(point: Array) -> tuple[float, Array]:
+        value, gradient = loss(point / stretch)
+        return value, gradient / stretch
+
+    options = {"maxiter": MAX_STEPS, "ftol": tolerance, "gtol": 1e-6 / stretch, "maxcor": 20}
+    result = minimize(
+        stretched, start * stretch, jac=True, bounds=bounds * stretch, options=options
+    )
+    result.x, result.jac = result.x / stretch, result.jac * stretch
+    return result
+
+
 def maximise(
     evidence: Callable[[Kernel, float], tuple[float, ByName]],
     kernel: Kernel,
@@ -63,6 +85,7 @@ def maximise(
     y: Array,
     fixed: Iterable[str],
     restarts: int,
+    tolerance: float,
 ) -> tuple[Kernel, float]:
     """The best kernel and noise. `evidence` gives the log likelihood and its gradient in logs."""
     if not kernel.on_vectors:
@@ -88,7 +111,7 @@ def maximise(
         calls += 1
         report((len(results) + calls / (calls + 20)) / len(starts))
         value, gradient = evidence(*model_at(point))
-        # Per point and free of y's units, so that the first step is modest and tolerances hold.
+        # Per point and free of y's units, so that the tolerances mean the same on any data.
         return -value / len(y) - np.log(y_scale), -space.flatten(gradient) / len(y)
 
     low, high = (
@@ -103,12 +126,11 @@ def maximise(
         starts.append(start + rng.normal(size=len(start)) * space.by_kind({"period": 0.0}, 0.3))
 
     results: list = []
-    options = {"maxiter": MAX_STEPS, "ftol": 1e-11, "gtol": 1e-6, "maxcor": 20}
     with progress("Maximising the marginal likelihood") as report:
         for start in starts:
-            calls, bounds = 0, np.column_stack([low, high])
+            calls = 0
             results.append(
-                minimize(loss, start.clip(low, high), jac=True, bounds=bounds, options=options)
+                _descend(loss, start.clip(low, high), np.column_stack([low, high]), tolerance)
             )
     best = min(results, key=lambda result: result.fun)
 
@@ -121,7 +143,9 @@ def maximise(
                 "the data do not pin it down. Hold it with fixed=[...], or simplify the kernel."
             )
     # A line search that fails where the slope is nil has only run into rounding.
-    if best.status == 1 or np.abs(best.jac[~(at_low | at_high)]).max(initial=0) > 1e-2:
+    if best.status == 1 or np.abs(best.jac[~(at_low | at_high)]).max(initial=0) > max(
+        1e-2, 10 * tolerance**0.5
+    ):
         warn(
             "The search for hyperparameters did not converge. Fit again from kernel_ and "
             "noise_std_, raise restarts, or hold some parameters with fixed=[...]."

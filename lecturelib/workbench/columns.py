@@ -78,8 +78,13 @@ class Categories:
     levels: tuple[str, ...]
 
     def __call__(self, column: pd.Series) -> Array:
-        codes = pd.Index(self.levels).get_indexer(column.astype(str).where(column.notna()))
+        codes = pd.Index(self.levels).get_indexer(_folded(column))
         return (codes[:, None] == np.arange(len(self.levels))).astype(float)
+
+
+def _folded(column: pd.Series) -> pd.Series:
+    """Levels without their letter case, so that "Male" and "male" are one."""
+    return column.astype(str).str.casefold().where(column.notna())
 
 
 def _cycles(days: Array) -> list[str]:
@@ -106,7 +111,7 @@ def _learn_numbers(name: str, column: pd.Series) -> tuple[Numbers | None, str]:
 
 
 def _learn_categories(name: str, column: pd.Series) -> tuple[Categories | None, str]:
-    counts = column.dropna().astype(str).value_counts().sort_index()
+    counts = _folded(column).value_counts().sort_index()
     counts = counts.sort_values(ascending=False, kind="stable")
     common, gaps = counts[counts > 1][:MOST_LEVELS], int(column.isna().sum())
     if len(counts) + bool(gaps) < 2:
@@ -114,6 +119,10 @@ def _learn_categories(name: str, column: pd.Series) -> tuple[Categories | None, 
     if common.empty or (len(counts) > MOST_LEVELS and len(counts) > counts.sum() / 2):
         return None, f"left out, because its {len(counts):,} different values look like identifiers"
     done = [f"categories turned into {counted(len(common), 'column')} of 0 or 1"]
+    if merged := column.dropna().astype(str).nunique() - len(counts):
+        done.append(
+            f"{counted(merged, 'spelling')} merged with one that differs only in letter case"
+        )
     if rare := len(counts) - len(common):
         done.append(f"{counted(rare, 'rarer level')} pooled as all zeros")
     if gaps:

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 
 import pandas as pd
 
+from ..live.outputs import switch
 from .columns import counted, kind_of, quoted
 from .result import Comparison
 
@@ -22,12 +23,8 @@ STYLE = """<style>
 .lecturelib-form [role=alert] { padding: 4px 8px; border-left: 4px solid #d55e00; background: #d55e0026; }
 </style>"""
 
-# As for a live figure: the widget shows while it has a kernel, and otherwise the two outputs after it.
-_ALIVE = ".jp-OutputArea-child:has(.lecturelib-form:not(.jupyter-widgets-disconnected))"
-STAND_IN = (
-    f"<style>{_ALIVE} + *, {_ALIVE} + * + *, "
-    f".jp-OutputArea-child:has(+ * + * .lecturelib-form-note):not({_ALIVE}) "
-    '{ display: none !important; }</style><div class="lecturelib-form-note"><small>'
+STAND_IN = switch("lecturelib-form", "lecturelib-form-note") + (
+    '<div class="lecturelib-form-note"><small>'
     "A still picture of the form's result. Run the lesson to get the form, which takes a file, "
     "compares the methods and saves predictions.</small></div>"
 )

@@ -7,7 +7,6 @@ from typing import Any, Self
 
 import numpy as np
 import pandas as pd
-from scipy.optimize import minimize
 
 from .. import features
 from ..kernels import Linear, Matern
@@ -110,35 +109,16 @@ def support_vectors(data: Training) -> SupportVectorRegression:
     return data.refit(data.best(model, lam=np.array([0.5, 0.05, 0.005]) / data.tuning_rows), 800)
 
 
-def _most_likely_gp(X: Array, y: Array, starts: Array, widths: int) -> GaussianProcess:
-    """Climb the marginal likelihood, in the logs of the hyperparameters.
-
-    `optimize=True` would go on for three times as long, for digits that change no held-out error.
-    """
-
-    def gp_at(logs: Array) -> GaussianProcess:
-        *bandwidth, smooth, trend, noise_std = np.exp(logs)
-        kernel = Matern(bandwidth if widths > 1 else bandwidth[0], smooth, nu=2.5) + Linear(trend)
-        return GaussianProcess(kernel, noise_std)
-
-    def loss(logs: Array) -> tuple[float, Array]:
-        gp = gp_at(logs).fit(X, y)
-        value, slopes = gp.log_marginal_likelihood(return_gradient=True)
-        names = [*gp.kernel_.typical(X, y), "noise_std"]
-        return -value / len(y), -np.hstack([slopes[name] for name in names]) / len(y)
-
-    bounds = np.log([(1e-3, 1e3)] * widths + [(1e-4, 1e3), (1e-6, 1e2), (1e-3, 2)])
-    firsts = (np.log([start] * widths + [0.5, 0.5 / X.shape[1], 0.3]) for start in starts)
-    ends = [minimize(loss, x, jac=True, bounds=bounds, options={"ftol": 1e-4}) for x in firsts]
-    return gp_at(min(ends, key=lambda end: end.fun).x)
-
-
 def gaussian_process(data: Training) -> GaussianProcess | SparseGaussianProcess:
     """A linear trend plus a Matérn part, with a bandwidth for each input if the rows allow it."""
     width = data.X.shape[1]
-    widths = width if width <= min(20, data.tuning_rows / 5) else 1
-    starts = data.bandwidths[[1, 3] if width <= 3 or data.tuning_rows <= 150 else [1]]
-    gp = _most_likely_gp(*data.sample(data.tuning_rows), starts, widths)
+    start = data.bandwidths[1]
+    bandwidth = [start] * width if width <= min(20, data.tuning_rows / 10) else start
+    kernel = Matern(bandwidth, 0.5, nu=2.5) + Linear(0.5 / width)
+    restarts = 2 if width <= 3 or data.tuning_rows <= 150 else 0  # where they are cheap
+    tuned = GaussianProcess(kernel, 0.3, True, restarts=restarts, tolerance=1e-4)
+    tuned.fit(*data.sample(data.tuning_rows))
+    gp = GaussianProcess(tuned.kernel_, max(tuned.noise_std_, 1e-3))
     model = SparseGaussianProcess(gp.kernel, gp.noise_std, INDUCING) if data.many else gp
     return model.fit(data.X, data.y)
 
