@@ -58,6 +58,8 @@ def checkout(folder: Path) -> Path:
 
 def move_a_slider(notebook: lab.Notebook) -> None:
     notebook.run_all()
+    notebook.page.wait_for_timeout(2000)  # Run All scrolls to the end
+    notebook.page.evaluate("jupyterapp.shell.currentWidget.content.scrollToItem(0)")
     figure = notebook.figure()
     with figure.changes():
         figure.drag_slider("bandwidth", 0.1)
@@ -71,7 +73,7 @@ def move_a_slider(notebook: lab.Notebook) -> None:
 
 def use(folder: Path, command: list[str | Path], path: str = "") -> None:
     """Start a server, and use lesson 00: at `path`, or wherever the server sends a visitor."""
-    with lab.jupyter_lab(folder, command) as url, lab.chromium() as browser:
+    with lab.jupyter_lab(folder, command, lab.PLAIN) as url, lab.chromium() as browser:
         notebook = lab.Notebook(browser, url(path))
         assert FIRST in notebook.page.url, notebook.page.url
         move_a_slider(notebook)

@@ -164,7 +164,7 @@ def main(ways: list[str]) -> None:
     results = {}
     with (
         tempfile.TemporaryDirectory() as folder,
-        lab.jupyter_lab(folder) as url,
+        lab.jupyter_lab(folder, settings=lab.PLAIN) as url,
         lab.chromium() as browser,
     ):
         for i, way in enumerate(ways):

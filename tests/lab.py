@@ -22,10 +22,11 @@ QUIET = [
     "--disable-sync",
     "--disable-gpu",
 ]
-SETTINGS = {
-    "@jupyterlab/apputils-extension/notification": {"fetchNews": "false", "checkForUpdates": False},
-    "@jupyterlab/notebook-extension/tracker": {"windowingMode": "none"},
+PLAIN = {
+    "@jupyterlab/apputils-extension/notification": {"fetchNews": "false", "checkForUpdates": False}
 }
+# With every cell in the page, a test can count figures that are off the screen.
+SETTINGS = PLAIN | {"@jupyterlab/notebook-extension/tracker": {"windowingMode": "none"}}
 PATIENCE = 120_000  # ms
 
 

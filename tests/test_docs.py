@@ -14,6 +14,7 @@ from lessons import LESSONS, ROOT, read
 from nbconvert import HTMLExporter
 
 import lecturelib
+from lecturelib.exercises.exercise import EXERCISES
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 MODULES = {
@@ -37,7 +38,9 @@ def look_up(name):
 
 
 @pytest.mark.parametrize("page", [p for p in PAGES if ">>>" in prose(p)], ids=lambda p: p.name)
-def test_examples_run(page):
+def test_examples_run(page, monkeypatch):
+    monkeypatch.setattr("lecturelib.exercises.exercise.EXERCISES", registry := dict(EXERCISES))
+    monkeypatch.setattr("lecturelib.exercises.EXERCISES", registry)
     failed, attempted = doctest.testfile(str(page), module_relative=False, encoding="utf-8")
     assert attempted and not failed
 

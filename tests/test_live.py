@@ -1,4 +1,5 @@
 import io
+import threading
 import warnings
 
 import ipywidgets as widgets
@@ -117,6 +118,16 @@ def test_text_tables_and_prints_stay_text():
 
     caption = make(talkative).caption
     assert all(f"&lt;{tag}&gt;" in caption for tag in "bius") and "<td>0.3333</td>" in caption
+
+
+def test_what_a_running_cell_prints_meanwhile_stays_in_that_cell(capsys):
+    def beside_a_cell(ax, slope):
+        cell = threading.Thread(target=print, args=["from the cell"])
+        cell.start()
+        cell.join()
+
+    assert make(beside_a_cell).caption == ""
+    assert capsys.readouterr().out == "from the cell\n"
 
 
 def test_a_slow_figure_waits_for_the_release(monkeypatch):

@@ -181,3 +181,16 @@ def test_influence_is_how_a_prediction_responds_to_each_target(model):
     H = model.fit(X, y).influence(Q)
     other = 5 + np.random.default_rng(1).normal(size=len(y))
     assert_allclose(H @ other, model.fit(X, other).predict(Q), atol=1e-7)
+
+
+@pytest.mark.filterwarnings("ignore")
+@pytest.mark.parametrize("Model", REGRESSORS)
+@pytest.mark.parametrize(("x_unit", "y_unit"), [(1e200, 1), (1e-200, 1), (1, 1e307), (1, 1e-300)])
+def test_extreme_numbers_give_an_answer_or_an_error_and_never_nan(Model, x_unit, y_unit):
+    X, y, Q = problem()
+    try:
+        predicted = Model().fit(x_unit * X, y_unit * y).predict(x_unit * Q)
+    except ValueError as error:
+        assert "tandardise" in str(error)
+    else:
+        assert np.isfinite(predicted).all()

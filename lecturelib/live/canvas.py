@@ -1,7 +1,8 @@
 """Redraw a matplotlib figure quickly: paint the data over a cached picture of everything else."""
 
 import io
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from functools import partial
 from types import FunctionType
 from typing import Any, NamedTuple
@@ -21,6 +22,17 @@ from ..plots import STYLE
 from ..validation import Array
 
 DPI = 100  # at scale 1, so that a size in pixels is 100 times the size in inches
+
+
+@contextmanager
+def _styled() -> Iterator[None]:
+    """Like `rc_context`, which would copy every one of matplotlib's settings for each frame."""
+    before = {key: mpl.rcParams[key] for key in STYLE}
+    mpl.rcParams.update(STYLE)
+    try:
+        yield
+    finally:
+        mpl.rcParams.update(before)
 
 
 def _data_artists(ax: Axes) -> list[Artist]:
@@ -93,7 +105,7 @@ class Canvas:
 
     def draw(self, function: Callable[[Any], Any]) -> Any:
         """Call `function` with empty axes, and return what it returns."""
-        with mpl.rc_context(STYLE):
+        with _styled():
             if self._reusable:
                 for ax in self.axes:
                     self._empty(ax)
@@ -204,7 +216,7 @@ class Canvas:
 
     def render(self) -> Image.Image:
         """The picture of what was last drawn."""
-        with mpl.rc_context(STYLE):
+        with _styled():
             entries = self._legend_entries()
             decoration = self._decoration(entries)
             front = [

@@ -1,14 +1,11 @@
 """A live figure: controls, a function that draws, and the picture that follows them."""
 
 import inspect
-import io
 import math
 import time
 import traceback
-import warnings
 from collections import deque
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager, redirect_stdout
+from collections.abc import Callable, Mapping, Sequence
 from functools import cache
 from typing import Any
 
@@ -21,6 +18,7 @@ from threadpoolctl import ThreadpoolController
 from ..progress import no_progress
 from . import outputs
 from .canvas import Canvas, Panel
+from .capture import capture, one_at_a_time
 from .controls import allowed, on_a_step, reading, value_of
 from .picture import Picture
 from .pointer import PointEditor
@@ -229,51 +227,49 @@ class Live:
         finally:
             self._picture.send({"done": event["id"]})
 
-    @contextmanager
-    def _reporting(self) -> Iterator[None]:
-        """Show an exception or a warning under the picture. ipywidgets would only log it."""
-        self._failure, error = None, ""
-        with self._picture.hold_sync(), warnings.catch_warnings(record=True) as caught:
-            warnings.simplefilter("always")
-            warnings.simplefilter("ignore", DeprecationWarning)
-            try:
-                yield
-            except Exception as failure:
-                self._failure, self._picture.caption = failure, ""
-                error = "".join(traceback.format_exception_only(failure)).strip()
-            self._picture.error = error
-            self._picture.warning = "\n".join(dict.fromkeys(str(w.message) for w in caught))
-
     def _redraw(self) -> None:
-        values, printed = self.values, io.StringIO()
+        values, picture = self.values, self._picture
         for name, when in self.only.items():
             self.controls[name].disabled = not all(
                 values[other] in (wanted if isinstance(wanted, list) else [wanted])
                 for other, wanted in when.items()
             )
-        self._canvas.scale = self._picture.scale
-        # On matrices this small, a second BLAS thread only adds jitter.
-        with self._reporting(), no_progress(), _blas().limit(limits=1, user_api="blas"):
-            start = time.perf_counter()
-            with redirect_stdout(printed):
-                result = self._canvas.draw(lambda ax: self.function(ax, **values))
-            self._durations.append(time.perf_counter() - start)
-            self._picture.frame = self._canvas.jpeg()
-            self._picture.caption = outputs.caption_html([result, printed.getvalue()])
-            if self._picture.hint:
-                self._on_screen = self._canvas.panels()
-        self._picture.slow = min(self._durations, default=0) > SLOW
+        with one_at_a_time, picture.hold_sync():
+            with capture() as captured:
+                try:
+                    result, self._failure = self._paint(values), None
+                except Exception as failure:
+                    result, self._failure = None, failure
+            picture.caption = outputs.caption_html([result, captured.printed])
+            picture.warning = "\n".join(dict.fromkeys(captured.warned))
+            problem = traceback.format_exception_only(self._failure) if self._failure else []
+            picture.error = "".join(problem).strip()
+            picture.slow = min(self._durations, default=0) > SLOW
         for control in self.controls.values():
             if hasattr(control, "continuous_update"):
-                control.continuous_update = not self._picture.slow
+                control.continuous_update = not picture.slow
+
+    def _paint(self, values: Mapping[str, Any]) -> Any:
+        self._canvas.scale = self._picture.scale
+        # On matrices this small, a second BLAS thread only adds jitter.
+        with no_progress(), _blas().limit(limits=1, user_api="blas"):
+            start = time.perf_counter()
+            result = self._canvas.draw(lambda ax: self.function(ax, **values))
+            self._durations.append(time.perf_counter() - start)
+        self._picture.frame = self._canvas.jpeg()
+        if self._picture.hint:
+            self._on_screen = self._canvas.panels()
+        return result
 
     def _ipython_display_(self) -> None:
+        with one_at_a_time, capture():  # the redraw has reported any warning already
+            png = None if self._failure else self._canvas.png()
         view = {"version_major": 2, "version_minor": 0, "model_id": self.widget.model_id}
         display({"application/vnd.jupyter.widget-view+json": view}, raw=True)
-        if self._failure:
-            display({"text/plain": self.error}, raw=True)
+        if png:
+            outputs.show_picture(png, self.alt, self._canvas.size)
         else:
-            outputs.show_picture(self._canvas.png(), self.alt, self._canvas.size)
+            display({"text/plain": self.error}, raw=True)
         settings = ", ".join(
             f"{control.description} = {reading(control)}"
             for control in self.controls.values()
@@ -334,8 +330,9 @@ def still(
 
     def decorate(function: Callable[..., Any]) -> Callable[..., Any]:
         canvas, alt = Canvas(panels, size, widths), _description(function)
-        caption = outputs.caption_html(canvas.draw(function))
-        outputs.show_picture(canvas.png(), alt, size)
+        with one_at_a_time:
+            caption = outputs.caption_html(canvas.draw(function))
+            outputs.show_picture(canvas.png(), alt, size)
         outputs.show_caption(alt, caption)
         return function
 

@@ -105,7 +105,13 @@ class Model:
         return len(self.X_)
 
     def _in_chunks(self, function: Callable[[Array], Array], X: Array) -> Array:
-        return np.concatenate([function(X[rows]) for rows in chunks(len(X), self._width())])
+        result = np.concatenate([function(X[rows]) for rows in chunks(len(X), self._width())])
+        if result.dtype.kind == "f" and not np.isfinite(result).all():
+            raise ValueError(
+                f"{type(self).__name__} overflows on these numbers. Standardise X and y, "
+                "and choose settings of their scale."
+            )
+        return result
 
     def __sklearn_is_fitted__(self) -> bool:
         return hasattr(self, "X_")

@@ -113,7 +113,7 @@ def gaussian_process(data: Training) -> GaussianProcess | SparseGaussianProcess:
     """A linear trend plus a Matérn part, with a bandwidth for each input if the rows allow it."""
     width = data.X.shape[1]
     start = data.bandwidths[1]
-    bandwidth = [start] * width if width <= min(20, data.tuning_rows / 10) else start
+    bandwidth = [start] * width if width <= min(20, data.tuning_rows / 5) else start
     kernel = Matern(bandwidth, 0.5, nu=2.5) + Linear(0.5 / width)
     restarts = 2 if width <= 3 or data.tuning_rows <= 150 else 0  # where they are cheap
     tuned = GaussianProcess(kernel, 0.3, True, restarts=restarts, tolerance=1e-4)
