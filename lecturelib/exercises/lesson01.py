@@ -118,3 +118,8 @@ def _with_sigma(Phi: Array, noise_std: float, precision: float) -> Array:
 @posterior_covariance.mistake("that is the posterior precision. The covariance is its inverse.")
 def _not_inverted(Phi: Array, noise_std: float, precision: float) -> Array:
     return np.linalg.inv(posterior_covariance.reference(Phi, noise_std, precision))
+
+
+@posterior_covariance.mistake("1 / A inverts each entry. For the matrix inverse use np.linalg.inv.")
+def _entry_by_entry(Phi: Array, noise_std: float, precision: float) -> Array:
+    return 1 / _not_inverted(Phi, noise_std, precision)

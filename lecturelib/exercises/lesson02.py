@@ -102,8 +102,8 @@ def _recordings(rng: np.random.Generator) -> Iterator[Case]:
 
 
 def _as_sorted_rows(result: Any) -> tuple[Array, ...]:
-    """Rows in any order will do, and so will a mask."""
-    parts = map(np.asarray, result)
+    """Rows in any order will do, and so will a mask, or the tuple that np.where returns."""
+    parts = (np.asarray(p[0] if isinstance(p, tuple) and len(p) == 1 else p) for p in result)
     return tuple(np.flatnonzero(p) if p.dtype == bool else np.sort(p) for p in parts)
 
 
