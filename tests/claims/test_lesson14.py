@@ -8,6 +8,7 @@ import pytest
 from lecturelib import BayesianLinearRegression, GaussianProcess, SparseGaussianProcess, datasets
 from lecturelib.features import RandomFourier
 from lecturelib.kernels import SquaredExponential
+from lecturelib.selection import rmse
 
 GRID = np.linspace(-5, 5, 201)
 PRIOR = SquaredExponential([1.5, 10, 5, 3, 20, 20], variance=2.0)
@@ -44,7 +45,7 @@ def on_diamonds():
 
 
 def error(model, X, y):
-    return np.sqrt(np.mean((y - model.predict(X)) ** 2))
+    return rmse(model.predict(X), y)
 
 
 def test_an_exact_fit_holds_two_matrices_and_a_sparse_one_not_even_k_nm():
@@ -59,6 +60,14 @@ def test_an_exact_fit_holds_two_matrices_and_a_sparse_one_not_even_k_nm():
 def test_half_the_bandwidth_takes_twice_the_inducing_points(bandwidth, m, enough):
     sparse = SparseGaussianProcess(SquaredExponential(bandwidth), 0.2, np.linspace(-5, 5, m))
     assert (gap_from_exact(sparse, bandwidth) < 0.02) == enough
+
+
+def test_seven_inducing_points_are_overconfident_at_the_one_in_the_gap():
+    x, y = datasets.wave(400)
+    x, y, kernel = x[np.abs(x) > 1], y[np.abs(x) > 1], SquaredExponential(0.8)
+    models = SparseGaussianProcess(kernel, 0.2, np.linspace(-5, 5, 7)), GaussianProcess(kernel, 0.2)
+    sparse, exact = (gp.fit(x, y).predict([0.0], return_std=True)[1][0] for gp in models)
+    assert sparse < exact / 2
 
 
 def test_random_features_need_more_terms_than_inducing_points():

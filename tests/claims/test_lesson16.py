@@ -5,6 +5,7 @@ import pytest
 
 from lecturelib import GaussianProcess, datasets
 from lecturelib.kernels import SquaredExponential
+from lecturelib.selection import rmse
 from lecturelib.workbench import compare, comparison, methods
 
 
@@ -15,9 +16,7 @@ def test_a_random_split_ties_two_bandwidths_that_forecast_very_differently():
     def error(order, bandwidth):
         held, train = np.split(order, [len(year) // 5])
         gp = GaussianProcess(SquaredExponential(bandwidth), 0.1, normalize_y=True)
-        return np.sqrt(
-            np.mean((gp.fit(year[train], co2[train]).predict(year[held]) - co2[held]) ** 2)
-        )
+        return rmse(gp.fit(year[train], co2[train]).predict(year[held]), co2[held])
 
     shuffled = np.random.default_rng(0).permutation(place)
     assert [error(shuffled, 0.3), error(shuffled, 50)] == pytest.approx([2, 2], abs=0.2)
