@@ -51,6 +51,12 @@ def _no_two(X: Array, Z: Array, bandwidth: float, precision: float) -> Array:
     return se_kernel.reference(X, Z, bandwidth / np.sqrt(2), precision)
 
 
+@se_kernel.mistake("you used the distance ‖x − z‖, where its square belongs.")
+def _not_squared(X: Array, Z: Array, bandwidth: float, precision: float) -> Array:
+    distance = np.linalg.norm(X[:, None, :] - Z[None, :, :], axis=2)
+    return np.exp(-distance / (2 * bandwidth**2)) / precision
+
+
 @se_kernel.mistake("that is the transpose. Give one row for each point of X.")
 def _transposed(X: Array, Z: Array, bandwidth: float, precision: float) -> Array:
     return se_kernel.reference(Z, X, bandwidth, precision)
@@ -97,3 +103,11 @@ def _entrywise_root(K: Array, z: Array) -> Array:
 )
 def _other_root(K: Array, z: Array) -> Array:
     return symmetric_root(K) @ z
+
+
+@sample_prior.mistake(
+    "your values are off by a tiny amount. If you added jitter, leave it out: K already holds it.",
+    symptom=lambda result, K, z: 1e-12 < np.abs(result - sample_prior.reference(K, z)).max() < 1e-3,
+)
+def _more_jitter(K: Array, z: Array) -> Array:
+    return sample_prior.reference(K + 1e-6 * np.eye(len(K)), z)

@@ -6,7 +6,7 @@ import pytest
 from lecturelib import GaussianProcess, datasets
 from lecturelib.kernels import Linear, Matern, Periodic, Polynomial, SquaredExponential
 
-GRID = np.linspace(-5, 5, 251)
+GRID = np.linspace(-5, 5, 201)
 
 
 def draw(kernel):
@@ -42,7 +42,7 @@ def test_the_table_gives_the_kernels_of_the_menu():
 
 def test_each_kernel_draws_its_own_kind_of_function():
     periodic, lines = draw(Periodic(1.0, period=4)), draw(Linear(1 / 25))
-    assert np.allclose(periodic[100:], periodic[:-100], atol=1e-5)
+    assert np.allclose(periodic[80:], periodic[:-80], atol=1e-5)
     assert np.allclose(lines, np.outer(GRID / 5, lines[-1]), atol=1e-5)
     cubics = draw(Polynomial(3, offset=10, variance=0.25 / 10**3))
     quadratic_miss, cubic_miss = (np.polyfit(GRID, cubics, d, full=True)[1] for d in (2, 3))
