@@ -91,6 +91,13 @@ def _noise_included(K: Array, k_star: Array, prior_variance: Array, noise_std: f
     return gp_variance.reference(K, k_star, prior_variance, noise_std) + noise_std**2
 
 
+@gp_variance.mistake(
+    "your result is m × m, with an entry for each pair of queries. The variances are its diagonal."
+)
+def _whole_matrix(K: Array, k_star: Array, prior_variance: Array, noise_std: float) -> Array:
+    return prior_variance - k_star @ np.linalg.solve(K + noise_std**2 * np.eye(len(K)), k_star.T)
+
+
 @gp_variance.mistake("you added the data's term. Data can only reduce the variance: subtract it.")
 def _term_added(K: Array, k_star: Array, prior_variance: Array, noise_std: float) -> Array:
     return 2 * prior_variance - gp_variance.reference(K, k_star, prior_variance, noise_std)
