@@ -28,10 +28,6 @@ def forecast(kernel, noise_std, cut=1992):
     return miss, np.abs(miss) < 2 * std, gp.log_marginal_likelihood()
 
 
-def rms(values):
-    return np.sqrt(np.mean(values**2))
-
-
 def test_what_the_optimiser_finds_on_the_wave():
     gp = GaussianProcess(optimize=True).fit(*datasets.wave(25))
     found = gp.kernel_.bandwidth, 1 / gp.kernel_.variance, gp.noise_std_
@@ -54,15 +50,22 @@ def test_the_two_peaks(start, peak):
 
 def test_the_season_lowers_the_error_and_the_coverage_and_its_drift_only_raises_the_score():
     miss, inside, score = forecast(TREND + 4**2 * Periodic(1.9), 0.43)
-    assert (round(rms(miss), 1), round(inside.mean(), 2)) == (1.6, 0.35)
+    assert (round(selection.rmse(0, miss), 1), round(inside.mean(), 2)) == (1.6, 0.35)
     drifting_miss, drifting_inside, drifting_score = forecast(DRIFTING, 0.41)
     assert drifting_score > score
-    assert rms(drifting_miss) >= rms(miss) and drifting_inside.mean() <= inside.mean()
+    assert (
+        selection.rmse(0, drifting_miss) >= selection.rmse(0, miss)
+        and drifting_inside.mean() <= inside.mean()
+    )
 
 
 def test_the_full_model_misses_all_of_1993():
     miss, inside, score = forecast(FULL, 0.18)
-    assert (round(score), round(rms(miss), 1), round(inside.mean(), 2)) == (-82, 1.1, 0.78)
+    assert (round(score), round(selection.rmse(0, miss), 1), round(inside.mean(), 2)) == (
+        -82,
+        1.1,
+        0.78,
+    )
     in_1993 = YEAR[YEAR >= 1992] // 1 == 1993
     assert in_1993.sum() == 12 and not inside[in_1993].any() and miss[in_1993].max() < 0
     assert miss[in_1993].mean() == pytest.approx(-1.7, abs=0.05)
