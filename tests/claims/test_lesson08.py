@@ -5,7 +5,7 @@ from math import comb
 import numpy as np
 import pytest
 
-from lecturelib import LeastSquares, datasets, features
+from lecturelib import LeastSquares, datasets, features, selection
 
 
 def rms(errors):
@@ -52,3 +52,20 @@ def test_the_inverse_fails_where_qr_does_not():
     assert np.linalg.cond(features.Polynomial(14)(x / np.pi - 1)) < 1e-6 * np.linalg.cond(
         designs[14]
     )
+
+
+def test_cubic_features_match_quadratic_ones_on_one_split_of_the_concrete_and_lose_on_four():
+    concrete = datasets.load("concrete")
+    strength = concrete.pop("compressive_strength_mpa").to_numpy()
+    scaled = ((concrete - concrete.mean()) / concrete.std()).to_numpy()
+    mix = concrete.groupby(list(concrete.columns[:7])).ngroup().to_numpy()
+    losses = []
+    for seed in range(5):
+        folds = selection.k_fold(len(mix), groups=mix, random_state=seed)
+        quadratic, cubic = (
+            selection.cross_validate(LeastSquares(features.Polynomial(p)), scaled, strength, folds)
+            for p in (2, 3)
+        )
+        losses.append(cubic - quadratic)
+    best, *others = sorted(losses)
+    assert abs(best) < 0.2 and min(others) > 0.5
