@@ -109,7 +109,7 @@ def loo_accuracy(D: Array, labels: Array, k: int) -> float:
 
 
 @loo_accuracy.mistake(
-    "each word is its own nearest neighbour, so k = 1 always scores 100%. Leave the word out."
+    "each point is its own nearest neighbour, so k = 1 always scores 100%. Leave the point out."
 )
 def _own_neighbour(D: Array, labels: Array, k: int) -> float:
     return np.mean(np.sign(labels[np.argsort(D, axis=1)[:, :k]].sum(axis=1)) == labels)

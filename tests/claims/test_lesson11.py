@@ -29,6 +29,8 @@ def test_only_the_quadratic_kernel_changes_the_neighbours():
 def test_the_chain_of_four_edits():
     chain = ["horrendous", "hrrendous", "trrendous", "treendous", "tremendous"]
     assert [Levenshtein().edits([a], [b]).item() for a, b in pairwise(chain)] == [1, 1, 1, 1]
+    # A deletion, two replacements and an insertion.
+    assert [len(b) - len(a) for a, b in pairwise(chain)] == [-1, 0, 0, 1]
 
 
 @pytest.mark.parametrize("bandwidth", [0.5, 5, 20])
@@ -49,6 +51,7 @@ def test_the_formula_rounds_to_a_ten_way_tie():
     ("word", "k", "positive_votes"),
     [
         ("helpless", 9, 3),
+        ("helpless", 15, 8),
         ("fearless", 9, 1),
         ("unhelpful", 1, 1),
         ("unhelpful", 9, 4),
