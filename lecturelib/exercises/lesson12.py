@@ -52,6 +52,7 @@ def _matrices(rng: np.random.Generator) -> Iterator[Case]:
     yield (np.diag([1.0, 0.0]),)
     yield (np.diag([1.0, -1.0, -1.0]),)
     yield (np.diag([1.0, -1e-4]),)
+    yield (np.diag([1e7, -1e-3]),)  # within the tolerance, which grows with the matrix
     yield (np.diag([1.0, -1e-13]),)  # what rounding does to a zero, but alike on every machine
     yield (SquaredExponential()(rng.normal(size=30)),)
 
@@ -83,6 +84,19 @@ def _entries_with_tolerance(K: Array) -> bool:
 @is_semidefinite.mistake("rounding can push a zero eigenvalue just below 0. Allow the tolerance.")
 def _no_tolerance(K: Array) -> bool:
     return bool(np.linalg.eigvalsh(K).min() >= 0)
+
+
+@is_semidefinite.mistake("rounding grows with K. Multiply 1e-9 by the largest absolute eigenvalue.")
+def _fixed_tolerance(K: Array) -> bool:
+    return bool(np.linalg.eigvalsh(K).min() >= -1e-9)
+
+
+@is_semidefinite.mistake(
+    "the determinant is the product of the eigenvalues, so two negative ones cancel. "
+    "Test the smallest eigenvalue."
+)
+def _determinant(K: Array) -> bool:
+    return bool(np.linalg.det(K) >= 0)
 
 
 @is_semidefinite.mistake("you demand positive eigenvalues. Semidefinite allows zeros too.")

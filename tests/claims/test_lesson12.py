@@ -35,7 +35,7 @@ def test_eigenvalues_fall_faster_for_smooth_and_wide_kernels():
 
 
 def test_sum_and_product_are_valid_and_the_difference_is_not():
-    line, wave = Linear()(GRID), Periodic(1.5, period=0.4)(GRID)
+    line, wave = Linear()(GRID), Periodic(1.0, period=0.4)(GRID)
     assert line.min() < 0 and KernelCheck.of(line)
     assert KernelCheck.of(line + wave) and KernelCheck.of(line * wave)
     assert not KernelCheck.of(line - wave)
@@ -53,6 +53,18 @@ def test_powers_above_two_are_invalid():
     K = gram(6)
     A = K[np.ix_(seen, seen)] + 0.01 * np.eye(7)
     assert np.max(1 - np.sum(K[seen] * np.linalg.solve(A, K[seen]), axis=0)) > 1.1
+
+
+@pytest.mark.parametrize("q", [0.5, 1, 2])
+def test_the_formula_is_the_variance_of_kernel_ridges_error(q):
+    wide, seen = np.linspace(-3, 3, 121), np.arange(30, 91, 10)
+    K = np.exp(-(np.abs(wide[:, None] - wide) ** q))
+    weights = np.linalg.solve(K[np.ix_(seen, seen)] + 0.01 * np.eye(7), K[seen])
+    formula = 1 - np.sum(K[seen] * weights, axis=0)
+
+    miss = np.eye(121) - weights.T @ np.eye(121)[seen]  # the error is miss @ f - weights.T @ noise
+    assert np.allclose(formula, np.diag(miss @ K @ miss.T + 0.01 * weights.T @ weights))
+    assert formula.min() > 0 and formula.max() < 1
 
 
 def test_the_shorter_length_is_a_kernel_and_the_longer_is_not():
