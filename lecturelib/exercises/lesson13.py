@@ -38,6 +38,11 @@ def _no_margin(y: Array, f: Array) -> Array:
     return np.maximum(0, -y * f)
 
 
+@hinge_loss.mistake("the label is missing. The margin is y f, and not f alone.")
+def _no_labels(y: Array, f: Array) -> Array:
+    return np.maximum(0, 1 - f)
+
+
 @hinge_loss.mistake("a margin above 1 earns no reward. Cut the loss off at 0.")
 def _not_cut_off(y: Array, f: Array) -> Array:
     return 1 - y * f
@@ -98,6 +103,11 @@ def c_from_lam(lam: float, n: int) -> float:
 @c_from_lam.mistake("1/λ is right only up to scale. Account for the 1/n and for the ½.")
 def _reciprocal(lam: float, n: int) -> float:
     return 1 / lam
+
+
+@c_from_lam.mistake("n and λ belong below the line. Python reads 1/2*n*lam as (1/2)*n*lam.")
+def _no_brackets(lam: float, n: int) -> float:
+    return n * lam / 2
 
 
 @c_from_lam.mistake("the 2 is missing: the penalty in the form with C is ½‖θ‖².")

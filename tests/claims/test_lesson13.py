@@ -82,4 +82,5 @@ def test_the_penguin_presets():
     assert len(birds) == 219
     on_train, on_test = scores(1e-4, 0.1 * sd)
     assert on_train == 1 and on_test < 0.92
+    assert scores(0.1, 4 * sd)[1] == np.mean(species[test] == "Adelie")
     assert scores(1e-4, sd[1])[1] == pytest.approx(np.mean(species[test] == "Adelie"), abs=0.02)
