@@ -163,7 +163,10 @@ def test_a_slow_figure_follows_keys_and_releases(open_notebook):
 def test_the_still_picture_takes_over_when_the_kernel_is_gone(open_notebook, server):
     notebook = open_notebook()
     notebook.figure()
-    notebook.command("docmanager:save")
+    notebook.figure().press("bandwidth", "Control+s")
+    saved = server[0] / "test_the_still_picture_takes_over_when_the_kernel_is_gone.ipynb"
+    expect(notebook.page.locator(".lm-TabBar-tab.jp-mod-dirty")).to_have_count(0, timeout=30_000)
+    assert "widget-view" in saved.read_text(encoding="utf-8")
     notebook.page.evaluate(
         "async () => { await jupyterapp.shell.currentWidget.sessionContext.restartKernel() }"
     )
@@ -171,9 +174,7 @@ def test_the_still_picture_takes_over_when_the_kernel_is_gone(open_notebook, ser
     expect(notebook.page.locator("canvas.lecturelib-canvas")).to_be_hidden()
 
     notebook.page.evaluate("async () => { await jupyterapp.serviceManager.sessions.shutdownAll() }")
-    notebook.open(
-        server[1]("lab/tree/test_the_still_picture_takes_over_when_the_kernel_is_gone.ipynb")
-    )
+    notebook.open(server[1](f"lab/tree/{saved.name}"))
     expect(notebook.page.get_by_text("model not found")).to_be_attached(timeout=60_000)
     expect(notebook.page.get_by_text("model not found")).to_be_hidden()
     expect(stills(notebook)).to_have_count(1)
@@ -234,3 +235,40 @@ def test_the_lessons_main_sliders_redraw(open_notebook, lesson, labels):
         figure = lab.Figure(page, page.locator(".lecturelib-live", has=having).first)
         with figure.changes():
             figure.drag_slider(label, 0.9)
+
+
+def test_a_lesson_by_keyboard_alone(browser, server):
+    notebook = lab.Notebook(browser, server[1]("lab/tree/06_gp_posterior.ipynb"))
+    page, keys = notebook.page, notebook.page.keyboard
+    for _ in range(page.locator(".jp-Notebook .jp-Cell").count()):
+        keys.press("Shift+Enter")
+    expect(page.locator(".lecturelib-live canvas[data-frames]")).to_have_count(
+        4, timeout=lab.PATIENCE
+    )
+    notebook.wait_until_idle()
+    keys.press("Escape")
+    for _ in range(60):
+        keys.press("ArrowUp")
+
+    def tab_to(selector):
+        for _ in range(120):
+            keys.press("Tab")
+            if page.evaluate("selector => document.activeElement.matches(selector)", selector):
+                return
+        pytest.fail(f"Tab never reaches {selector}")
+
+    for index, selector, key in [
+        (0, ".noUi-handle", "ArrowRight"),
+        (0, ".lecturelib-buttons button", "Enter"),
+        (1, ".noUi-handle[aria-label^=bandwidth]", "ArrowLeft"),
+        (1, "select", "ArrowDown"),
+        (2, "[type=checkbox]", "Space"),
+        (2, "canvas", "Enter"),
+    ]:
+        tab_to(f".lecturelib-live {selector}")
+        with notebook.figure(index).changes():
+            keys.press(key)
+    tab_to("summary")
+    keys.press("Enter")
+    expect(page.locator("details[open]")).to_have_count(1)
+    notebook.close()

@@ -89,12 +89,10 @@ function listenToKeys(canvas, cross, send) {
   const place = () => Object.assign(cross.style, { left: `${100 * at.x}%`, bottom: `${100 * at.y}%` });
   place();
   canvas.tabIndex = 0;
-  canvas.dataset.lmSuppressShortcuts = "true";
   canvas.onkeydown = (event) => {
     const step = steps[event.key];
     if (!step && (event.key !== "Enter" || event.shiftKey)) return;
     event.preventDefault();
-    event.stopPropagation();
     const press = !step || event.shiftKey;
     if (press) send({ kind: "down", ...at });
     if (step) {
@@ -107,10 +105,17 @@ function listenToKeys(canvas, cross, send) {
   };
 }
 
-// Name each slider for screen readers, and keep JupyterLab's shortcuts off the controls' keys.
-function prepareControls(root) {
-  for (const control of root.querySelectorAll(".lecturelib-controls > *, .lecturelib-buttons > *")) {
-    control.dataset.lmSuppressShortcuts = "true";
+// Plain keys belong to the focused control: JupyterLab would take ↓ for "next cell" and X for "cut".
+// Save and Run still reach it, which they would not with its data-lm-suppress-shortcuts.
+function keepPlainKeys(event) {
+  const forLab = event.ctrlKey || event.metaKey || event.key === "Escape" || (event.shiftKey && event.key === "Enter");
+  if (!forLab && event.target.closest(".lecturelib-live, .lecturelib-form")) event.stopPropagation();
+}
+globalThis.lecturelibKeys ??= keepPlainKeys; // this module is loaded once for each figure
+document.body.addEventListener("keydown", globalThis.lecturelibKeys);
+
+function nameSliders(root) {
+  for (const control of root.querySelectorAll(".lecturelib-controls > *")) {
     const name = control.querySelector(".widget-label")?.textContent;
     for (const part of control.querySelectorAll(".noUi-handle, .widget-readout")) part.ariaLabel = name;
   }
@@ -139,7 +144,6 @@ function render({ model, el }) {
   const cross = add(stage, "div", "cross");
   const expand = Object.assign(add(stage, "button", "expand"), { textContent: "⤢", title: "Full screen" });
   expand.ariaLabel = expand.title;
-  expand.dataset.lmSuppressShortcuts = "true";
   const root = () => el.closest(".lecturelib-live") ?? el;
   expand.onclick = () => (document.fullscreenElement ? document.exitFullscreen() : root().requestFullscreen());
 
@@ -169,7 +173,7 @@ function render({ model, el }) {
   const onKey = (event) => stepLogSlider(event, model.get("slow"));
   const sizes = new ResizeObserver(() => {
     if (!canvas.clientWidth) return;
-    prepareControls(root());
+    nameSliders(root());
     root().addEventListener("keydown", onKey, true);
     const wanted = (canvas.clientWidth * devicePixelRatio) / width;
     model.set("scale", Math.min(3, Math.max(1, Math.ceil(4 * wanted - 0.05) / 4)));
