@@ -18,7 +18,7 @@ FOCUS = "#D55E00"  # red: the query, the support vectors, the current setting
 HELD_OUT = "#009E73"  # green: test data and test error
 TRUTH = "#7f7f7f"  # grey: the function that simulated data came from, and reference lines
 PARTS = "#CC79A7"  # pink: basis functions, local fits and other parts of a model
-SAMPLES = ["#762a83", "#CC79A7", "#40004b", "#9970ab", "#AA4499"]  # purples: random functions
+SAMPLES = ["#762a83", "#b08ad6", "#40004b", "#8c5fd0", "#9970ab"]  # purples: random functions
 CLASSES = [(RIVAL, "^"), (FIT, "o"), (HELD_OUT, "s")]  # colour and marker, in sorted class order
 SIGNED = LinearSegmentedColormap.from_list("signed", ["#8c510a", "white", "#08306b"])
 
@@ -97,7 +97,9 @@ def query(ax: Axes, x: float, label: str | None = "query") -> None:
 
 def ring(ax: Axes, x: Any, y: Any, label: str | None = "support vectors") -> None:
     """Red rings around chosen points."""
-    ax.plot(x, y, "o", markersize=9, color=FOCUS, fillstyle="none", label=label, zorder=5)
+    ax.plot(
+        x, y, "o", markersize=10.5, mew=1.3, color=FOCUS, fillstyle="none", label=label, zorder=5
+    )
 
 
 def stems(ax: Axes, x: Any, heights: Any, label: str | None = None, color: str = FIT) -> None:
