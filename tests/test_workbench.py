@@ -306,7 +306,7 @@ def test_an_ambiguous_file_is_read_once_its_option_is_set_and_the_option_does_no
     form.options["dayfirst"].value = True
     assert form.file_status.value == "" and set(form.table.day.dt.month) == {2}
     upload(form, "other.csv", wave().to_csv(index=False))
-    assert form.options["dayfirst"].value is None
+    assert form.options["dayfirst"].label == "automatic"
 
 
 def test_the_save_button_reports_a_name_that_is_taken(form, tmp_path):

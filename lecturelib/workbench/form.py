@@ -23,10 +23,10 @@ UPLOAD_HELP = "CSV, TSV or xlsx. Over 10 MB, drag it into the file browser and g
 
 
 def _reading_options() -> dict[str, widgets.ValueWidget]:
-    """One control for each option of `read_table`."""
-    marks = [("automatic", None), ("point: 1.5", "."), ("comma: 1,5", ",")]
-    days = [("automatic", None), ("day first: 31/12", True), ("month first: 12/31", False)]
-    rows = [("automatic", None), *((str(row), row) for row in range(1, 51))]
+    """One control for each option of `read_table`. Unset is "": a menu shows None as a blank."""
+    marks = [("automatic", ""), ("point: 1.5", "."), ("comma: 1,5", ",")]
+    days = [("automatic", ""), ("day first: 31/12", True), ("month first: 12/31", False)]
+    rows = [("automatic", ""), *((str(row), row) for row in range(1, 51))]
     typed: Any = {"continuous_update": False, "style": {"description_width": "130px"}}
     menu: Any = {"style": typed["style"]}
     return {
@@ -139,14 +139,14 @@ class Form:
         if self._latest and self._latest.name != source.name:
             with self._quietly():  # one file's decimal mark would silently misread the next
                 for control in self.options.values():
-                    control.value = "" if isinstance(control, widgets.Text) else None
+                    control.value = ""
         self._latest = source
         self._on_option()
 
     def _on_option(self, _: Any = None) -> None:
         if self._filling or not self._latest:
             return
-        chosen = {name: c.value for name, c in self.options.items() if c.value not in (None, "")}
+        chosen = {name: c.value for name, c in self.options.items() if c.value != ""}
         source = replace(self._latest, options=chosen)
         kept = f"The form still holds {self._source.name}." if self._source else ""
         self.file_status.value = markup.message(f"Reading {source.name}…")
