@@ -66,7 +66,7 @@ def move_a_slider(notebook: lab.Notebook) -> None:
     with figure.changes():
         figure.press("bandwidth", "ArrowRight")
     assert not figure.text("error").text_content()
-    assert not notebook.page.locator(".jp-RenderedImage img:visible").count()
+    assert not notebook.page.locator(".lecturelib-still:visible").count()
     assert not notebook.page.locator("[data-mime-type='application/vnd.jupyter.stderr']").count()
     print("A slider moved the picture at", notebook.page.url.split("?")[0], flush=True)
 

@@ -10,8 +10,10 @@ sys.path.insert(0, str(Path(__file__).resolve().parent.parent / "tests"))
 from lessons import LESSONS, run_lesson
 
 MEASURE = """
-import json, statistics, sweep
-times = {f.function.__name__: statistics.median(s for _, s in sweep.sweep(f)) for f in sweep.figures_in(globals())}
+import json, sweep
+times = {f.function.__name__: sweep.seconds_in_a_drag(f) for f in sweep.figures_in(globals())}
+for f in sweep.figures_in(globals()):
+    list(sweep.sweep(f))
 print(json.dumps([times, sweep.peak_megabytes()]))
 """
 

@@ -97,14 +97,14 @@ def growth() -> None:
     """Fit, then predict at 200 queries. The exponents are measured between the last two sizes."""
     cubic, linear = (100, 1000, 2000), (1000, 10_000, 100_000)
     models = [
-        (ll.LeastSquares(ll.features.Polynomial(9)), linear, "n, 1"),
-        (ll.Ridge(ll.features.Polynomial(9)), linear, "n, 1"),
-        (ll.BayesianLinearRegression(ll.features.Polynomial(9)), linear, "n, 1"),
-        (ll.RBFNetwork(25), linear, "n, 1"),
+        (ll.LeastSquares(ll.features.Polynomial(9)), linear, "n, n"),
+        (ll.Ridge(ll.features.Polynomial(9)), linear, "n, n"),
+        (ll.BayesianLinearRegression(ll.features.Polynomial(9)), linear, "n, n"),
+        (ll.RBFNetwork(25), linear, "n, n"),
         (ll.LocalRegression(), linear, "n, n"),
         (ll.BayesianLocalRegression(), linear, "n, n"),
         (ll.KernelNeighborsClassifier(k=5), linear, "n log n, n"),
-        (ll.SparseGaussianProcess(), (12_000, 120_000, 200_000), "n, 1"),
+        (ll.SparseGaussianProcess(), (12_000, 120_000, 200_000), "n, n"),
         (ll.GaussianProcess(), cubic, "n³, n²"),
         (ll.KernelRidge(), cubic, "n³, n²"),
         (ll.SupportVectorRegression(), cubic, "n³, n²"),

@@ -1,20 +1,28 @@
 """The pictures that recur in the lessons, and the course's colours. A colour has one meaning."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import lru_cache
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
+from contourpy import contour_generator
 from matplotlib import rcsetup
 from matplotlib.axes import Axes
-from matplotlib.colors import LinearSegmentedColormap, ListedColormap
+from matplotlib.collections import PathCollection
+from matplotlib.colors import LinearSegmentedColormap
+from matplotlib.patches import PathPatch
+from matplotlib.path import Path
+from matplotlib.textpath import TextPath
+from matplotlib.transforms import Affine2D, ScaledTranslation
 
 from .validation import Array
 
-# From Okabe and Ito's palette, which colour-blind readers can tell apart.
+# Mostly Okabe and Ito's palette for colour-blind readers. Markers and dashes differ too.
 DATA = "#1a1a1a"  # black: training data
 FIT = "#0072B2"  # blue: the model's prediction, and its band
 RIVAL = "#E69F00"  # orange: what it is compared with
-FOCUS = "#D55E00"  # red: the query, the support vectors, the current setting
+FOCUS = "#CC3311"  # red: the query, the support vectors, the current setting
 HELD_OUT = "#009E73"  # green: test data and test error
 TRUTH = "#7f7f7f"  # grey: the function that simulated data came from, and reference lines
 PARTS = "#CC79A7"  # pink: basis functions, local fits and other parts of a model
@@ -141,11 +149,36 @@ def boundary(
     """A two-class model's regions, its boundary f = 0 and, dashed, its margins f = ±1."""
     u, v = np.meshgrid(np.linspace(xlim[0], xlim[1], 70), np.linspace(ylim[0], ylim[1], 70))
     f = model.decision_function(np.column_stack([u.ravel(), v.ravel()])).reshape(u.shape)
-    top = np.abs(f).max() + 1
-    ax.contourf(u, v, f, [-top, 0, top], cmap=ListedColormap(["#fcf0d9", "#dcebf4"]))
+    # contourpy, which matplotlib uses too, without the colour machinery that would triple the time.
+    contours = contour_generator(u, v, f, line_type="ChunkCombinedNan")
+    relief(u, v, f, [-np.inf, 0, np.inf], ["#fcf0d9", "#dcebf4"])(ax)
     lines = [([0], "-", 1.6, "boundary f = 0"), ([-1, 1], "--", 0.9, "margins f = ±1")]
     for levels, dashes, width, label in lines[: 1 + margins]:
-        if reached := [level for level in levels if f.min() < level < f.max()]:
-            ax.contour(u, v, f, reached, colors=DATA, linestyles=dashes, linewidths=width)
-        ax.plot([], [], dashes, color=DATA, linewidth=width, label=label)
+        pieces: list[Any] = [contours.lines(level)[0][0] for level in levels]
+        gap = [[np.nan, np.nan]]
+        xy = np.vstack([gap, *(np.vstack([piece, gap]) for piece in pieces if piece is not None)])
+        ax.plot(*xy.T, dashes, color=DATA, linewidth=width, label=label)
     ax.set(xlim=xlim, ylim=ylim)
+
+
+def relief(x: Array, y: Array, z: Array, levels: Any, colors: Any = None) -> Callable[[Axes], Any]:
+    """Filled contours, darker where z is higher, worked out once. Call the result on axes to draw it."""
+    contours = contour_generator(x, y, z, fill_type="ChunkCombinedCode")
+    bands: list[Any] = [contours.filled(low, high) for low, high in pairwise(levels)]
+    shapes = [Path(np.empty((0, 2)) if xy is None else xy, codes) for (xy,), (codes,) in bands]
+    greys = [(shade,) * 3 for shade in np.linspace(0.97, 0.43, len(shapes))]
+    look: Any = {"facecolors": colors or greys, "linewidths": 0, "antialiaseds": False}
+    return lambda ax: ax.add_collection(PathCollection(shapes, **look), autolim=False)
+
+
+@lru_cache(1000)
+def _outline(text: str, ha: str) -> Path:
+    path = TextPath((0, -3), as_text(text), size=9)
+    shift = 7 if ha == "left" else -7 - path.vertices[:, 0].max(initial=0)
+    return path.transformed(Affine2D().translate(shift, 0).scale(1 / 72))
+
+
+def beside(ax: Axes, x: float, y: float, text: str, ha: str = "left") -> None:
+    """A label that starts ("left") or ends ("right") at a point. Far quicker than `ax.text`."""
+    at = ax.figure.dpi_scale_trans + ScaledTranslation(x, y, ax.transData)  # type: ignore[arg-type]
+    ax.add_artist(PathPatch(_outline(text, ha), transform=at, color=DATA, linewidth=0, snap=False))

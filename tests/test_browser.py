@@ -1,5 +1,6 @@
 """Live figures in real JupyterLab, used as a student uses them."""
 
+import re
 import shutil
 
 import lab
@@ -223,18 +224,28 @@ del things
     ("lesson", "labels"),
     [
         ("03_locally_weighted_regression", ["bandwidth", "λ", "degree"]),
-        ("05_gp_prior", ["bandwidth", "λ"]),
-        ("06_gp_posterior", ["bandwidth", "λ"]),
-        ("10_support_vector_regression", ["tube ε"]),
+        ("05_gp_prior", ["bandwidth", "λ", "degree"]),
+        ("06_gp_posterior", ["bandwidth", "λ", "degree"]),
     ],
 )
 def test_the_lessons_main_sliders_redraw(open_notebook, lesson, labels):
     page = open_notebook(f"{lesson}.ipynb").page
     for label in labels:
-        having = page.locator(".widget-slider:not(:has([disabled]))", has_text=label)
+        having = page.locator(".widget-slider", has_text=label)
         figure = lab.Figure(page, page.locator(".lecturelib-live", has=having).first)
+        if figure.control(label).locator("[disabled]").count():
+            with figure.changes():
+                figure.control("kernel").locator("select").select_option(label="polynomial")
+            expect(figure.control(label).locator("[disabled]")).to_have_count(0)
         with figure.changes():
             figure.drag_slider(label, 0.9)
+
+
+def test_support_vectors_come_and_go_with_epsilon(open_notebook):
+    figure = open_notebook("10_support_vector_regression.ipynb").figure()
+    for share, count in [(-0.05, 40), (1.05, 0)]:
+        figure.drag_slider("tube ε", share)
+        figure.expect_text(re.compile(f"^{count} support vectors"))
 
 
 def test_a_lesson_by_keyboard_alone(browser, server):

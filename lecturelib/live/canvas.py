@@ -106,10 +106,12 @@ class Canvas:
     def draw(self, function: Callable[[Any], Any]) -> Any:
         """Call `function` with empty axes, and return what it returns."""
         with _styled():
-            if self._reusable:
-                for ax in self.axes:
+            try:
+                for ax in self.axes if self._reusable else []:
                     self._empty(ax)
-            else:
+            except AttributeError:  # a later matplotlib has moved one of the private parts it uses
+                self._reusable = False
+            if not self._reusable:
                 self._rebuild()
             self._reusable = False
             result = function(

@@ -2,14 +2,14 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from math import prod
+from functools import reduce
 from typing import Any
 
 import numpy as np
 from scipy.spatial import KDTree
 from scipy.spatial.distance import cdist
 
-from ..features import Polynomial, monomials
+from ..features import monomials
 from ..kernels import SquaredExponential
 from ..solvers.local_fit import local_fit
 from ..validation import Array, Inputs, chunks, positive, warn, whole
@@ -26,7 +26,7 @@ class LocalModel(LinearSmoother):
         self, degree: int, ridge: float, free_level: bool, min_weight: float = 0.0
     ) -> None:
         self.bandwidth_, self._centred = positive("bandwidth", self.bandwidth), self.centred
-        self._degree, self._ridge, self._free_level = degree, ridge, free_level
+        self._ridge, self._free_level = ridge, free_level
         self._terms = monomials(self.X_.shape[1], degree)
         self._reach = -2 * np.log(min_weight) if min_weight else np.inf  # in squared bandwidths
         if min_weight:
@@ -68,7 +68,6 @@ class LocalModel(LinearSmoother):
             if near is None
             else np.sum((points - Q[:, None]) ** 2, 2)
         )
-        r2 /= self.bandwidth_**2
         if skip is not None:
             r2[(np.arange(len(self.X_)) if near is None else near) == skip[:, None]] = np.inf
 
@@ -78,22 +77,30 @@ class LocalModel(LinearSmoother):
             each, closest = np.arange(len(Q)), r2.argmin(axis=1)
             least = r2[each, closest]
             r2 -= least[:, None]
-            ridge *= np.exp(np.minimum(least / 2, 300))
+            ridge *= np.exp(np.minimum(least / (2 * self.bandwidth_**2), 300))
             if not self._ridge:  # any origin gives the same fit, and this one keeps the most digits
                 origin = self.X_[closest if near is None else near[each, closest]]
-        root_w = np.exp(-0.25 * r2)
         if near is not None:
-            root_w[r2 > self._reach + r2.min(axis=1, keepdims=True)] = 0
+            r2[r2 > self._reach * self.bandwidth_**2] = np.inf
+        r2 *= -0.25 / self.bandwidth_**2
+        root_w = np.exp(r2, out=r2)
 
         offsets = [points[:, :, d] - origin[:, [d]] for d in range(Q.shape[1])]
-        columns = [prod((offsets[d] for d in term), start=root_w) for term in self._terms]
-        columns[0] = root_w.copy()
+        columns = self._powers(root_w, offsets)
         if self._ridge:  # the penalty is one more observation for each weight, which says it is 0
             penalty = np.sqrt(ridge)[:, None, None] * np.eye(len(columns))
             penalty[:, 0] *= not self._free_level
             columns = [np.hstack([column, penalty[:, j]]) for j, column in enumerate(columns)]
-        v, spread = local_fit(columns, Polynomial(self._degree)(at - origin))
-        return v[:, : root_w.shape[1]] * root_w, spread
+        v, spread = local_fit(
+            columns, self._powers(np.ones((len(Q), 1)), (at - origin).T[..., None])
+        )
+        share = v[:, : root_w.shape[1]]
+        share *= root_w
+        return share, spread
+
+    def _powers(self, first: Array, offsets: Any) -> list[Array]:
+        """`first` times each monomial of the offsets."""
+        return [reduce(np.multiply, (offsets[d] for d in term), first) for term in self._terms]
 
     def _mean_and_spread(self, Q: Array, at: Array, skip_self: bool = False) -> tuple[Array, Array]:
         mean, spread = np.empty(len(Q)), np.empty(len(Q))

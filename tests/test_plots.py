@@ -1,0 +1,28 @@
+import numpy as np
+from numpy.testing import assert_allclose
+
+from lecturelib import SupportVectorClassifier, kernels, plots
+from lecturelib.live.canvas import Canvas
+
+
+def test_the_boundary_margins_and_regions_are_where_the_model_puts_them():
+    model = SupportVectorClassifier(kernels.Linear(), 1e-3).fit([[-1, 0], [1, 0]], ["a", "b"])
+    canvas = Canvas(1, (400, 300), None)
+    canvas.draw(lambda ax: plots.boundary(ax, model, (-2, 2), (-2, 2)))
+    picture = canvas.render()
+    for line, level in zip(canvas.axes[0].lines, (0, 1), strict=True):
+        x = line.get_xdata()
+        assert np.isfinite(x).sum() > 50
+        assert_allclose(np.abs(x[np.isfinite(x)]), level, atol=1e-6)
+    for x, colour in [(-1.5, (0xFC, 0xF0, 0xD9)), (1.5, (0xDC, 0xEB, 0xF4))]:
+        column, row = canvas.panels()[0].to_pixels.transform((x, 0))
+        assert picture.getpixel((int(column), 300 - int(row)))[:3] == colour
+
+
+def test_a_boundary_that_is_out_of_view_still_draws():
+    model = SupportVectorClassifier(kernels.Linear()).fit([[-1, 0], [1, 0]], ["a", "b"])
+    canvas = Canvas(1, (400, 300), None)
+    canvas.draw(lambda ax: plots.boundary(ax, model, (5, 6), (5, 6)))
+    assert canvas.jpeg() and not any(
+        np.isfinite(line.get_xdata()).any() for line in canvas.axes[0].lines
+    )
