@@ -72,6 +72,12 @@ def test_kernels_are_immutable_values(kernel):
         setattr(kernel, next(iter(kernel.get_params())), 2)
 
 
+@each_kernel
+def test_a_large_gram_matrix_equals_the_cross_matrix(kernel):
+    points = np.random.default_rng(0).normal(size=(700, 2))
+    assert_allclose(kernel(points), kernel(points, points.copy()), atol=1e-12)
+
+
 def test_timestamps_keep_their_digits():
     for kernel in [SquaredExponential(0.3), Matern([0.3]), Periodic(period=0.7)]:
         assert_allclose(kernel(1.7e9 + np.arange(4)), kernel(np.arange(4)), rtol=1e-12)

@@ -7,7 +7,7 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from ..parameters import Immutable
-from ..validation import Array, Inputs, as_matrix, positive, same_columns
+from ..validation import Array, Inputs, as_matrix, chunks, positive, same_columns
 
 ByName: TypeAlias = dict[str, Any]  # a number, or one per input, for each hyperparameter
 
@@ -20,7 +20,14 @@ class Kernel(Immutable):
 
     def __call__(self, X: Inputs, Z: Inputs = None) -> Array:
         """The matrix of k(x_i, z_j). Without Z, the Gram matrix of X."""
-        return self.matrix(*self._pair(X, Z))
+        X, Z = self._pair(X, Z)
+        if X is not Z or len(X) < 300 or not self.on_vectors:
+            return self.matrix(X, Z)
+        K = np.empty((len(X), len(X)))  # symmetric, so work out one triangle and mirror it
+        for rows in chunks(len(X), len(X), entries=2**16):
+            K[rows, rows.start :] = block = self.matrix(X[rows], X[rows.start :])
+            K[rows.start :, rows] = block.T
+        return K
 
     def diag(self, X: Inputs) -> Array:
         """k(x_i, x_i) for each point, without the rest of the matrix."""

@@ -112,6 +112,7 @@ class ProcessModel(BayesianRegressor, KernelModel):
 
     def _moments(self, X: Array) -> tuple[Array, Array]:
         k_star, variance = self.kernel_(X, self._points), self.kernel_.diag(X)
+        mean = self.y_mean_ + self.y_std_ * (k_star @ self.alpha_)
         for sign, V in self._explained(k_star.T) if len(self.X_) else []:
             variance -= sign * np.einsum("ij,ij->j", V, V)
         if not self.kernel_.on_vectors and np.any(variance < -1e-6 * np.abs(self.kernel_.diag(X))):
@@ -119,7 +120,7 @@ class ProcessModel(BayesianRegressor, KernelModel):
                 "The kernel is not positive semidefinite on these inputs: a variance came out "
                 "negative and is shown as 0. Use a valid kernel; see kernels.check_kernel."
             )
-        return self.y_mean_ + self.y_std_ * (k_star @ self.alpha_), self.y_std_**2 * variance
+        return mean, self.y_std_**2 * variance
 
     def _influence(self, X: Array) -> Array:
         H = self._weights(self.kernel_(X, self._points)) if len(self.X_) else np.zeros((len(X), 0))
@@ -137,7 +138,10 @@ class ProcessModel(BayesianRegressor, KernelModel):
         raise NotImplementedError
 
     def _explained(self, k_star: Array) -> list[tuple[int, Array]]:
-        """Pairs (sign, V): the posterior covariance is the prior's minus Σ sign · VᵀV."""
+        """Pairs (sign, V): the posterior covariance is the prior's minus Σ sign · VᵀV.
+
+        This may overwrite `k_star`.
+        """
         raise NotImplementedError
 
     def _weights(self, k_star: Array) -> Array:
@@ -178,7 +182,7 @@ class GaussianProcess(ProcessModel):
         self._log_evidence = _log_density(self._factor, self.alpha_, y)
 
     def _explained(self, k_star: Array) -> list[tuple[int, Array]]:
-        return [(1, self._factor.whiten(k_star))]
+        return [(1, self._factor.whiten(k_star, overwrite=True))]
 
     def _weights(self, k_star: Array) -> Array:
         return self._factor.solve(k_star.T).T

@@ -19,9 +19,9 @@ class Cholesky:
     def solve(self, b: Array) -> Array:
         return cho_solve((self.L, True), b, check_finite=False)
 
-    def whiten(self, B: Array) -> Array:
+    def whiten(self, B: Array, overwrite: bool = False) -> Array:
         """L⁻¹B."""
-        return solve_triangular(self.L, B, lower=True, check_finite=False)
+        return solve_triangular(self.L, B, lower=True, overwrite_b=overwrite, check_finite=False)
 
     def log_determinant(self) -> float:
         return 2 * float(np.log(self.L.diagonal()).sum())
