@@ -90,11 +90,20 @@ def test_the_lecture_map_points_at_real_sections_and_names():
 @pytest.mark.parametrize("path", LESSONS, ids=lambda p: p.stem)
 def test_an_export_has_every_picture_with_its_alt_text(path):
     notebook = read(path)
-    page = BeautifulSoup(HTMLExporter().from_notebook_node(notebook)[0], "html.parser")
+    classic, default = (
+        BeautifulSoup(
+            HTMLExporter(template_name=name).from_notebook_node(notebook)[0], "html.parser"
+        )
+        for name in ("classic", "lab")
+    )
     code = "\n".join(cell.source for cell in notebook.cells if cell.cell_type == "code")
-    pictures = page.select(".jp-RenderedImage img")
+    pictures = classic.select(".output_png img")
     assert len(pictures) >= len(re.findall(r"^@(live|still)\(", code, flags=re.M)) > 0
-    for picture in pictures:
-        assert picture["src"].startswith("data:image/png;base64,")
+    # nbconvert's default template drops alt text, so there the description must follow the picture.
+    for picture, other in zip(pictures, default.select(".jp-RenderedImage img"), strict=True):
+        assert picture["src"] == other["src"] and picture["src"].startswith(
+            "data:image/png;base64,"
+        )
         assert len(picture["alt"].split()) >= 5 and "No description" not in picture["alt"]
-    assert not page.select("script[type*='widget-view']")
+        assert picture["alt"] in other.find_next("small").text
+    assert not default.select("script[type*='widget-view']")

@@ -218,4 +218,4 @@ class Form:
             outputs.show_picture(self.report.png, ALT, SIZE)
         else:
             display({"text/plain": "No comparison yet."}, raw=True)
-        display({"text/html": markup.STAND_IN}, raw=True)
+        display({"text/html": markup.stand_in(ALT)}, raw=True)

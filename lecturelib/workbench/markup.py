@@ -23,11 +23,13 @@ STYLE = """<style>
 .lecturelib-form [role=alert] { padding: 4px 8px; border-left: 4px solid #d55e00; background: #d55e0026; }
 </style>"""
 
-STAND_IN = switch("lecturelib-form", "lecturelib-form-note") + (
-    '<div class="lecturelib-form-note"><small>'
-    "A still picture of the form's result. Run the lesson to get the form, which takes a file, "
-    "compares the methods and saves predictions.</small></div>"
-)
+
+def stand_in(alt: str) -> str:
+    """The note under the picture that shows in place of the form when no kernel runs."""
+    return switch("lecturelib-form", "lecturelib-form-note") + (
+        f'<div class="lecturelib-form-note"><small>{text(alt)} A still picture; run the lesson to get '
+        "the form, which takes a file, compares the methods and saves predictions.</small></div>"
+    )
 
 
 def text(value: object) -> str:
