@@ -202,13 +202,24 @@ def lowest(home: Path) -> None:
     run("pip", "install", "-q", "-r", "requirements.txt", *floors, cwd=repository)
     use(repository, ["jupyter", "lab"], f"lab/tree/notebooks/{FIRST}")
     run("pip", "install", "-q", "-e", ".[test]", *floors, cwd=repository)
-    run("python", "-m", "pytest", "-q", "-n2", "--dist=loadfile", cwd=repository)
+    run(
+        "python",
+        "-m",
+        "pytest",
+        "-q",
+        "-n2",
+        "--dist=loadfile",
+        "-m",
+        "not browser",
+        cwd=repository,
+    )
 
 
 def clone(home: Path) -> None:
     """The README's two commands on Python 3.13, from another directory, in a path with spaces."""
     script = checkout(home / "my kernel course") / "run.py"
-    run(python("3.13"), script, "test", "-q", "-n2", "--dist=loadfile", cwd=home)
+    library = ["tests", "-m", "not browser", "-k", "not every_control"]  # `wheel` runs the lessons
+    run(python("3.13"), script, "test", "-q", "-n2", *library, cwd=home)
     use(home, [python("3.13"), script])
 
 
