@@ -223,6 +223,11 @@ def clone(home: Path) -> None:
     use(home, [python("3.13"), script])
 
 
+def endurance(home: Path) -> None:
+    test = "tests/test_browser.py::test_nothing_piles_up_over_25_runs_and_many_moves"
+    run(sys.executable, "-m", "pytest", "-q", test, cwd=ROOT, LECTURELIB_MOVES="2000")
+
+
 def quick(home: Path) -> None:
     """Without a new environment: Binder's build plan and pins, and a lesson run from the wheel."""
     binder_steps(ROOT)
@@ -255,7 +260,9 @@ def quick(home: Path) -> None:
 
 
 if __name__ == "__main__":
-    routes = {route.__name__: route for route in (binder, wheel, hub, lowest, clone, quick)}
+    routes = {
+        route.__name__: route for route in (binder, wheel, hub, lowest, clone, endurance, quick)
+    }
     for name in sys.argv[1:] or list(routes)[:-1]:
         start, before = time.monotonic(), os.environ.copy()
         with tempfile.TemporaryDirectory() as folder:

@@ -18,7 +18,7 @@ PACKAGES = {
     "ipykernel": "6.29.5",
     "ipywidgets": "8.1.7",
     "jupyterlab": "4.4.9",
-    "matplotlib": "3.9.2",
+    "matplotlib": "3.10.7",
     "numpy": "2.0.2",
     "openpyxl": "3.1.5",
     "pandas": "2.2.3",

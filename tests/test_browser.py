@@ -1,5 +1,6 @@
 """Live figures in real JupyterLab, used as a student uses them."""
 
+import os
 import re
 import shutil
 
@@ -188,7 +189,7 @@ def test_the_still_picture_takes_over_when_the_kernel_is_gone(open_notebook, ser
     expect(stills(notebook)).to_have_count(0)
 
 
-def test_nothing_piles_up_over_25_runs_and_2000_moves(open_notebook):
+def test_nothing_piles_up_over_25_runs_and_many_moves(open_notebook):
     census = """
 import gc, ipywidgets, matplotlib.figure, psutil
 gc.collect()
@@ -213,9 +214,9 @@ del things
             await Promise.race([painted, new Promise((_, fail) => setTimeout(fail, 30000))]);
         }
     }"""
-    handle.evaluate(move, 200)
+    handle.evaluate(move, 40)
     before = int(notebook.evaluate(census).split()[2])
-    handle.evaluate(move, 2000)
+    handle.evaluate(move, int(os.environ.get("LECTURELIB_MOVES", 200)))  # .ci/full makes 2,000
     after = notebook.evaluate(census).split()
     assert after[:2] == [figures, widgets] and int(after[2]) - before < 15
 

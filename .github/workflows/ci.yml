@@ -22,7 +22,7 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        route: [binder, wheel, hub, lowest, clone]
+        route: [binder, wheel, hub, lowest, clone, endurance]
     steps:
       - uses: actions/checkout@v4
         with:
