@@ -11,7 +11,7 @@ from scipy.spatial.distance import cdist
 
 from .kernels import SquaredExponential
 from .parameters import Immutable
-from .validation import Array, Inputs, as_matrix, positive, same_columns, whole
+from .validation import Array, Inputs, as_matrix, same_columns, squarable, whole
 
 __all__ = ["Polynomial", "RadialBasis", "RandomFourier"]
 
@@ -63,7 +63,7 @@ class RadialBasis(Immutable):
             raise ValueError("centres is empty. Give at least one centre.")
         centres.flags.writeable = False
         object.__setattr__(self, "centres", centres)
-        object.__setattr__(self, "bandwidth", positive("bandwidth", self.bandwidth))
+        object.__setattr__(self, "bandwidth", squarable("bandwidth", self.bandwidth))
 
     def __call__(self, X: Inputs) -> Array:
         X = as_matrix(X)

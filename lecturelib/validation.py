@@ -40,6 +40,16 @@ def positive(name: str, value: Any, *, or_zero: bool = False) -> float:
     return number
 
 
+def squarable(name: str, value: Any, *, or_zero: bool = False) -> float:
+    """Like `positive`, for a bandwidth or a deviation, whose square must be a number too."""
+    number = positive(name, value, or_zero=or_zero)
+    if number > 1e150 or (number < 1e-150 and not or_zero):
+        raise ValueError(
+            f"{name}={value!r} is too extreme to square. Standardise the data instead."
+        )
+    return number
+
+
 def whole(name: str, value: Any, least: int = 1) -> int:
     """Return `value` as an int if it is a whole number of at least `least`."""
     if not (

@@ -93,3 +93,10 @@ def test_min_weight_drops_exactly_the_light_points_and_does_less_work(inputs, mo
     for q, w, value in zip(Q, model.weights(Q), predicted, strict=True):
         kept = w >= 1e-3 * w.max()
         assert LocalRegression(0.05).fit(X[kept], y[kept]).predict([q]) == pytest.approx(value)
+
+
+def test_min_weight_is_relative_to_the_largest_weight_in_the_slides_form_too():
+    def at_five(x, y, **more):
+        return LocalRegression(ridge=0.1, centred=False, **more).fit(x, y).predict([5])[0]
+
+    assert at_five([0, 1, 2], [1, 2, 3], min_weight=0.1) == pytest.approx(at_five([2], [3]))

@@ -80,6 +80,9 @@ def test_bad_data_is_named_and_the_earlier_fit_survives(Model):
 def test_every_numeric_setting_refuses_nonsense(Model):
     X, y, _ = problem(model=Model)
     for name, default in Model().get_params().items():
+        if name.endswith(("bandwidth", "noise_std")):
+            with pytest.raises(ValueError, match="too extreme"):
+                Model().set_params(**{name: 1e200}).fit(X, y)
         if type(default) in (int, float) and name not in ("steps", "restarts", "tolerance"):
             for bad in (-1, np.nan, np.inf, "1"):
                 with pytest.raises(ValueError, match=name.split("__")[-1]):

@@ -8,7 +8,7 @@ import numpy as np
 from rapidfuzz.distance.Levenshtein import distance
 from rapidfuzz.process import cdist
 
-from ..validation import Array, Inputs, as_items, as_words, positive
+from ..validation import Array, Inputs, as_items, as_words, positive, squarable
 from .base import Kernel
 
 
@@ -21,7 +21,7 @@ class Levenshtein(Kernel):
     on_vectors = False
 
     def __post_init__(self) -> None:
-        object.__setattr__(self, "bandwidth", positive("bandwidth", self.bandwidth))
+        object.__setattr__(self, "bandwidth", squarable("bandwidth", self.bandwidth))
         object.__setattr__(self, "variance", positive("variance", self.variance))
 
     def edits(self, X: Inputs, Z: Inputs = None) -> Array:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.spatial.distance import cdist
 
-from ..validation import Array, Inputs, as_matrix, positive
+from ..validation import Array, Inputs, as_matrix, positive, squarable
 from .base import ByName, Kernel, mean_square
 
 
@@ -18,7 +18,7 @@ class Stationary(Kernel):
     variance: float = 1.0
 
     def __post_init__(self) -> None:
-        widths = tuple(positive("bandwidth", w) for w in np.array(self.bandwidth, object, ndmin=1))
+        widths = tuple(squarable("bandwidth", w) for w in np.array(self.bandwidth, object, ndmin=1))
         object.__setattr__(self, "bandwidth", widths if np.ndim(self.bandwidth) else widths[0])
         object.__setattr__(self, "variance", positive("variance", self.variance))
 

@@ -12,7 +12,7 @@ from ..kernels.base import ByName
 from ..kernels.validity import valid_gram
 from ..solvers.cholesky import Cholesky, factorise, symmetric_root
 from ..solvers.hyperparameters import maximise
-from ..validation import Array, Inputs, Seed, chunks, positive, warn, whole
+from ..validation import Array, Inputs, Seed, chunks, positive, squarable, warn, whole
 from .base import BayesianRegressor, KernelModel
 
 
@@ -31,7 +31,7 @@ class ProcessModel(BayesianRegressor, KernelModel):
 
     def _fit(self, X: Array, y: Array) -> None:
         self.kernel_ = self._kernel()
-        self.noise_std_ = positive("noise_std", self.noise_std, or_zero=True)
+        self.noise_std_ = squarable("noise_std", self.noise_std, or_zero=True)
         self.y_mean_, self.y_std_ = 0.0, 1.0
         if not len(y):
             self._points, self.alpha_, self._log_evidence = X, y, 0.0

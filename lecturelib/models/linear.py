@@ -8,7 +8,7 @@ import numpy as np
 
 from ..features import Polynomial
 from ..solvers.least_squares import least_squares
-from ..validation import Array, Inputs, Seed, as_matrix, chunks, positive, whole
+from ..validation import Array, Inputs, Seed, as_matrix, chunks, positive, squarable, whole
 from .base import BayesianRegressor, LinearSmoother
 
 Features: TypeAlias = Callable[[Array], Array]
@@ -86,7 +86,7 @@ class BayesianLinearRegression(FeatureModel, BayesianRegressor):
     prior_precision: float = 1.0
 
     def _fit(self, X: Array, y: Array) -> None:
-        self.noise_std_ = positive("noise_std", self.noise_std)
+        self.noise_std_ = squarable("noise_std", self.noise_std)
         penalty = self.noise_std_**2 * positive("prior_precision", self.prior_precision)
         self._solve(self.features, penalty, full=True)
 

@@ -12,7 +12,7 @@ from scipy.spatial.distance import cdist
 from ..features import monomials
 from ..kernels import SquaredExponential
 from ..solvers.local_fit import local_fit
-from ..validation import Array, Inputs, chunks, positive, warn, whole
+from ..validation import Array, Inputs, chunks, positive, squarable, warn, whole
 from .base import BayesianRegressor, LinearSmoother
 
 
@@ -25,7 +25,7 @@ class LocalModel(LinearSmoother):
     def _prepare(
         self, degree: int, ridge: float, free_level: bool, min_weight: float = 0.0
     ) -> None:
-        self.bandwidth_, self._centred = positive("bandwidth", self.bandwidth), self.centred
+        self.bandwidth_, self._centred = squarable("bandwidth", self.bandwidth), self.centred
         self._ridge, self._free_level = ridge, free_level
         self._terms = monomials(self.X_.shape[1], degree)
         self._reach = -2 * np.log(min_weight) if min_weight else np.inf  # in squared bandwidths
@@ -81,7 +81,7 @@ class LocalModel(LinearSmoother):
             if not self._ridge:  # any origin gives the same fit, and this one keeps the most digits
                 origin = self.X_[closest if near is None else near[each, closest]]
         if near is not None:
-            r2[r2 > self._reach * self.bandwidth_**2] = np.inf
+            r2[r2 > r2.min(axis=1, keepdims=True) + self._reach * self.bandwidth_**2] = np.inf
         r2 *= -0.25 / self.bandwidth_**2
         root_w = np.exp(r2, out=r2)
 
@@ -178,7 +178,7 @@ class BayesianLocalRegression(LocalModel, BayesianRegressor):
     centred: bool = True
 
     def _fit(self, X: Array, y: Array) -> None:
-        self.noise_std_ = positive("noise_std", self.noise_std)
+        self.noise_std_ = squarable("noise_std", self.noise_std)
         ridge = self.noise_std_**2 * positive("prior_precision", self.prior_precision)
         self._prepare(1, ridge, free_level=False)
 

@@ -13,7 +13,7 @@ from ..kernels.validity import valid_gram
 from ..progress import progress
 from ..solvers.cholesky import Cholesky, factorise
 from ..solvers.placement import spread_over
-from ..validation import Array, chunks, positive, same_columns, whole
+from ..validation import Array, chunks, same_columns, squarable, whole
 from .gaussian_process import ProcessModel
 
 
@@ -65,7 +65,7 @@ class SparseGaussianProcess(ProcessModel):
         return spread_over(X, m) if self.kernel_.on_vectors else X[np.arange(m) * len(X) // m]
 
     def _summarise(self, kernel: Kernel, noise_std: float, y: Array) -> _Summary:
-        X, n, noise = self.X_, len(y), positive("noise_std", noise_std) ** 2
+        X, n, noise = self.X_, len(y), squarable("noise_std", noise_std) ** 2
         values, vectors = np.linalg.eigh(valid_gram(kernel, self._points))
         values[-1] = values[-1] or 1.0  # a kernel that is 0 here has one feature, which is 0
         kept = values > 1e-14 * values[-1]
