@@ -121,8 +121,9 @@ def build_wheel(source: Path, home: Path) -> Path:
     (file,) = home.glob("lecturelib-*.whl")
     names = set(zipfile.ZipFile(file).namelist())
     wanted = [*source.glob("notebooks/[0-9]*.ipynb"), *source.glob("data/**/*.*")]
+    scripts = [*source.glob("lecturelib/**/*.js"), *source.glob("lecturelib/**/*.css")]
     assert {f"lecturelib/{path.relative_to(source)}" for path in wanted} <= names
-    assert {"lecturelib/live/picture.js", "lecturelib/live/picture.css"} <= names
+    assert scripts and {str(path.relative_to(source)) for path in scripts} <= names
     assert not any("checkpoint" in name or name.startswith("tests") for name in names)
     return file
 

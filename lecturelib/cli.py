@@ -10,8 +10,6 @@ from . import __version__
 from .resources import folder
 
 FIRST_LESSON = "00_start_here.ipynb"
-# An upload is one message, and the server would drop any over 10 MB without a word.
-UPLOADS = "--ServerApp.tornado_settings={'websocket_max_message_size': 200_000_000}"
 
 
 def copy_lessons(target: Path) -> tuple[int, int]:
@@ -62,6 +60,4 @@ def main(arguments: Sequence[str] | None = None) -> None:
         from jupyterlab.labapp import LabApp
 
         os.chdir(target)
-        LabApp.launch_instance(
-            [f"--LabApp.default_url=/lab/tree/{FIRST_LESSON}", UPLOADS, *for_lab]
-        )
+        LabApp.launch_instance([f"--LabApp.default_url=/lab/tree/{FIRST_LESSON}", *for_lab])

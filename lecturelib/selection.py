@@ -136,11 +136,15 @@ def grid_search(
         for i, params in enumerate(settings):
             report(i / len(settings))
             candidate = copy.deepcopy(model).set_params(**params)
-            errors[i] = (
-                cross_validate(candidate, X, y, splits)
-                if splits
-                else leave_one_out(candidate, X, y)
-            )
+            try:
+                errors[i] = (
+                    cross_validate(candidate, X, y, splits)
+                    if splits
+                    else leave_one_out(candidate, X, y)
+                )
+            except ValueError as error:
+                error.add_note(f"The search stopped at {params}.")
+                raise
     best = settings[errors.argmin()]
     best_model = copy.deepcopy(model).set_params(**best).fit(X, y)
     return Search(

@@ -30,6 +30,11 @@ def semicolon_file():
     return table.to_csv(sep=";", decimal=",", index=False).encode("cp1252")
 
 
+def large_file():
+    """More than the 10 MB that Jupyter's server accepts in one message."""
+    return "\n".join(["x,note", *(f"{i},{'a' * 4000}" for i in range(3000))]).encode()
+
+
 def upload(form, name, content):
     with form.page.expect_file_chooser() as chooser:
         form.get_by_role("button", name="Upload").click()
@@ -49,6 +54,10 @@ def test_upload_compare_save_and_reopen(browser, tmp_path):
 
         upload(form, "empty.csv", b"")
         expect(form.get_by_role("alert")).to_contain_text("Could not read empty.csv", **SLOW)
+        upload(form, "large.csv", large_file())
+        expect(form).to_contain_text("large.csv: 3,000 rows, 2 columns", **SLOW)
+        upload(form, "huge.csv", 2 * large_file())
+        expect(form.get_by_role("alert")).to_contain_text("limit of 20 MB", **SLOW)
         upload(form, "preise.csv", semicolon_file())
         expect(form).to_contain_text("preise.csv: 60 rows, 4 columns", **SLOW)
         expect(form).not_to_contain_text("penguins", **SLOW)

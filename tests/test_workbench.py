@@ -1,7 +1,6 @@
 """The workbench of lesson 16: preparing columns, a comparison without leaks, saving, and the form."""
 
 import csv
-import datetime
 import subprocess
 import sys
 
@@ -235,8 +234,13 @@ def test_pictures_say_whose_band_it_is_and_take_any_name(quick):
 
 def upload(form, name, content):
     content = content.encode() if isinstance(content, str) else content
-    file = {"name": name, "type": "", "size": len(content), "content": memoryview(content)}
-    form.upload.value = (file | {"last_modified": datetime.datetime.now(datetime.UTC)},)
+    for start in range(0, len(content) or 1, 100):
+        send_piece(form, name, content, start)
+
+
+def send_piece(form, name, content, start):
+    about = {"name": name, "size": len(content), "start": start}
+    form.upload._handle_custom_msg(about, [memoryview(content[start : start + 100])])
 
 
 @pytest.fixture
@@ -287,6 +291,17 @@ def test_a_bad_file_is_refused_in_the_form_and_loses_nothing(form, content):
     assert "Could not read bad.csv" in form.file_status.value
     assert "still holds first.csv" in form.file_status.value
     assert form.result is result and form.table is table and form.inputs.value == ("x",)
+
+
+def test_an_upload_with_a_piece_missing_is_refused_and_can_be_repeated(form):
+    content = wave(30).to_csv(index=False).encode()
+    send_piece(form, "second.csv", content, 0)
+    assert "Receiving second.csv" in form.file_status.value
+    for start in range(200, len(content), 100):
+        send_piece(form, "second.csv", content, start)
+    assert "Upload it again. The form still holds first.csv" in form.file_status.value
+    upload(form, "second.csv", content)
+    pd.testing.assert_frame_equal(form.table, wave(30))
 
 
 def test_a_wrong_path_or_question_is_refused_in_the_form_and_loses_nothing(form):

@@ -16,6 +16,7 @@ import clevercsv
 MAX_BYTES, MAX_CELLS = 20_000_000, 1_500_000  # so that reading stays within Binder's memory
 ENCODINGS = ["ascii", "utf_8", "utf_16", "utf_16_le", "utf_32", "cp1252"]
 SMALLER = "Save fewer rows or columns, or load it with pandas."
+TOO_LARGE = f"The file is larger than the limit of {MAX_BYTES // 10**6} MB. {SMALLER}"
 
 
 def read_rows(
@@ -63,7 +64,7 @@ def _bytes_of(source: Any) -> bytes:
             f"There is no file at {path.absolute()}. Check the folder and the spelling."
         )
     if len(raw) > MAX_BYTES:
-        raise ValueError(f"The file is larger than the limit of {MAX_BYTES // 10**6} MB. {SMALLER}")
+        raise ValueError(TOO_LARGE)
     return raw.encode() if isinstance(raw, str) else raw
 
 

@@ -10,6 +10,7 @@ import ipywidgets as widgets
 import pandas as pd
 from IPython.display import display
 
+from ..datasets.cells import MAX_BYTES
 from ..live import outputs
 from ..progress import no_progress
 from . import markup
@@ -18,8 +19,9 @@ from .comparison import compare
 from .report import ALT, SIZE, Report
 from .result import Comparison
 from .source import Source
+from .upload import Upload
 
-UPLOAD_HELP = "CSV, TSV or xlsx. Over 10 MB, drag it into the file browser and give its path."
+UPLOAD_HELP = f"CSV, TSV or xlsx, up to {MAX_BYTES // 10**6} MB."
 
 
 def _reading_options() -> dict[str, widgets.ValueWidget]:
@@ -65,7 +67,7 @@ class Form:
         return self.report.result
 
     def _build(self) -> None:
-        self.upload = widgets.FileUpload(description="Upload")
+        self.upload = Upload(self._on_receiving, self._on_upload, self._on_failed_upload)
         self.path = widgets.Text(description="or a path", placeholder="data.csv")
         self.open = widgets.Button(description="Open")
         self.options = _reading_options()
@@ -76,7 +78,6 @@ class Form:
         self.file_status, self.preview, self.status = (widgets.HTML() for _ in range(3))
         self.report = Report()
 
-        self.upload.observe(self._on_upload, "value")
         self.open.on_click(self._on_path)
         for control in self.options.values():
             control.observe(self._on_option, "value")
@@ -124,10 +125,18 @@ class Form:
         finally:
             self._filling = False
 
-    def _on_upload(self, change: Any) -> None:
-        if change.new:
-            self._open(Source(change.new[0]["name"], bytes(change.new[0]["content"])))
-            self.upload.value = ()  # or choosing the same file again would not count as a change
+    def _on_receiving(self, name: str, share: float) -> None:
+        self.file_status.value = markup.message(f"Receiving {name}: {share:.0%}")
+
+    def _on_upload(self, name: str, content: bytes) -> None:
+        self._open(Source(name, content))
+
+    def _on_failed_upload(self, name: str, cause: str) -> None:
+        words = f"Could not read {name}. {cause} {self._kept()}".strip()
+        self.file_status.value = markup.message(words, problem=True)
+
+    def _kept(self) -> str:
+        return f"The form still holds {self._source.name}." if self._source else ""
 
     def _on_path(self, _: Any) -> None:
         if name := self.path.value.strip().strip("\"'"):
@@ -148,9 +157,8 @@ class Form:
             return
         chosen = {name: c.value for name, c in self.options.items() if c.value != ""}
         source = replace(self._latest, options=chosen)
-        kept = f"The form still holds {self._source.name}." if self._source else ""
         self.file_status.value = markup.message(f"Reading {source.name}…")
-        with self._reporting(self.file_status, f"Could not read {source.name}.", kept):
+        with self._reporting(self.file_status, f"Could not read {source.name}.", self._kept()):
             table = source.read()
             self.preview.value = markup.preview(source.name, table)
             self.report.clear()
