@@ -225,8 +225,7 @@ def clone(home: Path) -> None:
 
 
 def endurance(home: Path) -> None:
-    test = "tests/test_browser.py::test_nothing_piles_up_over_25_runs_and_many_moves"
-    run(sys.executable, "-m", "pytest", "-q", test, cwd=ROOT, LECTURELIB_MOVES="2000")
+    run(sys.executable, "-m", "pytest", "-q", "-m", "endurance", cwd=ROOT, LECTURELIB_MOVES="2000")
 
 
 def quick(home: Path) -> None:

@@ -124,6 +124,21 @@ class Notebook:
         self.page.goto(url)
         self.wait_until_idle()
 
+    def switch_to(self, path):
+        """Open another notebook in this tab, which is far quicker than loading JupyterLab again."""
+        self.page.evaluate(
+            """async () => {
+                await jupyterapp.serviceManager.sessions.shutdownAll();
+                for (const widget of [...jupyterapp.shell.widgets('main')]) {
+                    if (widget.context) widget.context.model.dirty = false;
+                    widget.close();
+                }
+            }"""
+        )
+        expect(self.page.locator(".jp-Notebook")).to_have_count(0, timeout=PATIENCE)
+        self.command("docmanager:open", path=path)
+        self.wait_until_idle()
+
     def wait_until_idle(self):
         self.page.wait_for_function(
             """() => { const kernel = window.jupyterapp?.shell.currentWidget?.sessionContext?.session?.kernel;

@@ -45,9 +45,17 @@ def server(browser, tmp_path_factory):
         yield folder, url
 
 
+@pytest.fixture(scope="module")
+def shared_tab(browser, server):
+    tab = lab.Notebook(browser, server[1]("lab/tree/00_start_here.ipynb"))
+    yield tab
+    tab.close()
+
+
 @pytest.fixture
 def open_notebook(browser, server, request):
-    (folder, url), opened = server, []
+    """Open and run a lesson, or one cell of `code`. Options for the browser get a tab of their own."""
+    (folder, url), own_tabs = server, []
 
     def start(name=None, code=FIGURE, **context):
         if not name:
@@ -59,12 +67,16 @@ def open_notebook(browser, server, request):
                 ),
                 folder / name,
             )
-        opened.append(lab.Notebook(browser, url(f"lab/tree/{name}"), **context))
-        opened[-1].run_all()
-        return opened[-1]
+        if context:
+            own_tabs.append(notebook := lab.Notebook(browser, url(f"lab/tree/{name}"), **context))
+        else:
+            notebook = request.getfixturevalue("shared_tab")
+            notebook.switch_to(name)
+        notebook.run_all()
+        return notebook
 
     yield start
-    for notebook in opened:
+    for notebook in own_tabs:
         notebook.close()
 
 
@@ -98,6 +110,7 @@ def test_a_slider_changes_the_one_picture_in_place(open_notebook):
     notebook.command("logconsole:open")
     expect(notebook.page.locator(".jp-LogConsolePanel")).to_be_visible()
     expect(notebook.page.locator(".jp-LogConsolePanel .jp-OutputArea-child")).to_have_count(0)
+    notebook.command("logconsole:open")  # closes it
 
 
 def test_an_error_shows_under_the_picture_until_the_next_good_value(open_notebook):
@@ -189,6 +202,7 @@ def test_the_still_picture_takes_over_when_the_kernel_is_gone(open_notebook, ser
     expect(stills(notebook)).to_have_count(0)
 
 
+@pytest.mark.endurance
 def test_nothing_piles_up_over_25_runs_and_many_moves(open_notebook):
     census = """
 import gc, ipywidgets, matplotlib.figure, psutil

@@ -35,13 +35,19 @@ def large_file():
     return "\n".join(["x,note", *(f"{i},{'a' * 4000}" for i in range(3000))]).encode()
 
 
-def upload(form, name, content):
-    with form.page.expect_file_chooser() as chooser:
-        form.get_by_role("button", name="Upload").click()
-    chooser.value.set_files({"name": name, "mimeType": "text/csv", "buffer": content})
+@pytest.fixture
+def upload(tmp_path_factory):
+    def choose(form, name, content):
+        file = tmp_path_factory.mktemp("student") / name
+        file.write_bytes(content)
+        with form.page.expect_file_chooser() as chooser:
+            form.get_by_role("button", name="Upload").click()
+        chooser.value.set_files(file)
+
+    return choose
 
 
-def test_upload_compare_save_and_reopen(browser, tmp_path):
+def test_upload_compare_save_and_reopen(browser, tmp_path, upload):
     shutil.copy(ROOT / "notebooks" / LESSON, tmp_path)
     with lab.jupyter_lab(tmp_path) as url:
         notebook = lab.Notebook(browser, url(f"lab/tree/{LESSON}"))

@@ -55,9 +55,10 @@ def picture(canvas, scene, value):
 @pytest.mark.parametrize("scene", SCENES.values(), ids=SCENES)
 def test_a_redraw_equals_a_drawing_from_scratch(scene):
     canvas = Canvas(1, (400, 220), None)
+    fresh = {value: picture(Canvas(1, (400, 220), None), scene, value) for value in (1, 2, 3)}
     for value in (1, 2, 3, 2, 1):
         redrawn = picture(canvas, scene, value)
-        assert np.array_equal(redrawn, picture(Canvas(1, (400, 220), None), scene, value)), value
+        assert np.array_equal(redrawn, fresh[value]), value
     with mpl.rc_context(plots.STYLE):
         whole = FigureCanvasAgg(canvas.figure)
         whole.draw()

@@ -22,6 +22,8 @@ MODULES = {
     for name in ["datasets", "exercises", "features", "kernels", "live", "selection"]
 }
 
+EXPORTERS = [HTMLExporter(template_name=name) for name in ("classic", "lab")]
+
 
 def prose(path):
     if path.suffix == ".md":
@@ -91,10 +93,8 @@ def test_the_lecture_map_points_at_real_sections_and_names():
 def test_an_export_has_every_picture_with_its_alt_text(path):
     notebook = read(path)
     classic, default = (
-        BeautifulSoup(
-            HTMLExporter(template_name=name).from_notebook_node(notebook)[0], "html.parser"
-        )
-        for name in ("classic", "lab")
+        BeautifulSoup(exporter.from_notebook_node(notebook)[0], "html.parser")
+        for exporter in EXPORTERS
     )
     code = "\n".join(cell.source for cell in notebook.cells if cell.cell_type == "code")
     pictures = classic.select(".output_png img")

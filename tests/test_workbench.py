@@ -195,6 +195,7 @@ print(form.result.scores.error[0], open("/proc/self/status").read().split("VmHWM
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="reads the peak memory from /proc")
+@pytest.mark.endurance
 def test_200000_rows_fit_in_binders_memory(tmp_path):
     printed = subprocess.check_output([sys.executable, "-c", LARGE], cwd=tmp_path, text=True)
     error, peak_kb = map(float, printed.split())

@@ -50,6 +50,8 @@ def install(extra: str) -> None:
         stamp.unlink(missing_ok=True)
     print("Installing. The first time, this takes a few minutes.", flush=True)
     command = [str(PYTHON), "-m", "pip", "install", "-r", "requirements.txt"]
+    if not sys.dont_write_bytecode:  # compiling every file takes longer than the install itself
+        command.append("--no-compile")
     if subprocess.run(command + (["-e", f".[{extra}]"] if extra else []), cwd=ROOT).returncode:
         sys.exit(
             "The install failed; pip's reason is above. Check the network (behind a proxy, set "
