@@ -149,16 +149,21 @@ def boundary(
     """A two-class model's regions, its boundary f = 0 and, dashed, its margins f = ±1."""
     u, v = np.meshgrid(np.linspace(xlim[0], xlim[1], 70), np.linspace(ylim[0], ylim[1], 70))
     f = model.decision_function(np.column_stack([u.ravel(), v.ravel()])).reshape(u.shape)
-    # contourpy, which matplotlib uses too, without the colour machinery that would triple the time.
-    contours = contour_generator(u, v, f, line_type="ChunkCombinedNan")
     relief(u, v, f, [-np.inf, 0, np.inf], ["#fcf0d9", "#dcebf4"])(ax)
-    lines = [([0], "-", 1.6, "boundary f = 0"), ([-1, 1], "--", 0.9, "margins f = ±1")]
-    for levels, dashes, width, label in lines[: 1 + margins]:
-        pieces: list[Any] = [contours.lines(level)[0][0] for level in levels]
-        gap = [[np.nan, np.nan]]
-        xy = np.vstack([gap, *(np.vstack([piece, gap]) for piece in pieces if piece is not None)])
-        ax.plot(*xy.T, dashes, color=DATA, linewidth=width, label=label)
     ax.set(xlim=xlim, ylim=ylim)
+    contour(ax, u, v, f, [0], label="boundary f = 0")
+    if margins:
+        contour(ax, u, v, f, [-1, 1], linestyle="--", linewidth=0.9, label="margins f = ±1")
+
+
+def contour(ax: Axes, x: Array, y: Array, z: Array, levels: Sequence[float], **style: Any) -> None:
+    """Where z equals each of `levels`, as one line. `ax.contour` takes several times as long."""
+    contours = contour_generator(x, y, z, line_type="ChunkCombinedNan")
+    pieces: list[Any] = [contours.lines(level)[0][0] for level in levels]
+    gap = [[np.nan, np.nan]]
+    xy = np.vstack([gap, *(np.vstack([piece, gap]) for piece in pieces if piece is not None)])
+    look: Any = {"color": DATA, "linewidth": 1.6} | style
+    ax.plot(*xy.T, **look)
 
 
 def relief(x: Array, y: Array, z: Array, levels: Any, colors: Any = None) -> Callable[[Axes], Any]:

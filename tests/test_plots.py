@@ -26,3 +26,12 @@ def test_a_boundary_that_is_out_of_view_still_draws():
     assert canvas.jpeg() and not any(
         np.isfinite(line.get_xdata()).any() for line in canvas.axes[0].lines
     )
+
+
+def test_a_contour_follows_its_levels_and_does_not_join_them():
+    u, v = np.meshgrid(np.linspace(-3, 3, 90), np.linspace(-2.5, 2.5, 80))
+    canvas = Canvas(1, (400, 300), None)
+    canvas.draw(lambda ax: plots.contour(ax, u, v, u**2 + v**2, [1, 4, 100]))
+    radius = np.hypot(*canvas.axes[0].lines[0].get_data())
+    assert_allclose(np.unique(radius[np.isfinite(radius)].round(2)), [1, 2])
+    assert np.nanmax(np.abs(np.diff(radius))) < 0.01
