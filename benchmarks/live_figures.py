@@ -1,6 +1,7 @@
-"""One GP posterior scene, drawn five ways in a plain JupyterLab: key to pixels, and frames in a drag.
+"""One GP posterior scene, drawn five ways in JupyterLab: key to pixels, and frames in a drag.
 
-Needs the `test` and `benchmark` extras and Chromium.
+It runs in a plain `jupyter lab`, and then under `lecturelib start`. Needs the `test` and
+`benchmark` extras and Chromium.
 """
 
 import math
@@ -160,11 +161,11 @@ def measure(browser: Any, url: str) -> dict[str, float]:
     return result
 
 
-def main(ways: list[str]) -> None:
+def compare(ways: list[str], command: tuple[str, ...]) -> None:
     results = {}
     with (
         tempfile.TemporaryDirectory() as folder,
-        lab.jupyter_lab(folder, settings=lab.PLAIN) as url,
+        lab.jupyter_lab(folder, command, lab.PLAIN) as url,
         lab.chromium() as browser,
     ):
         for i, way in enumerate(ways):
@@ -187,4 +188,6 @@ def main(ways: list[str]) -> None:
 
 
 if __name__ == "__main__":
-    main(sys.argv[1:] or list(WAYS))
+    for command in (lab.JUPYTER_LAB, lab.LECTURELIB_START):
+        print("\npython", *command[1:])
+        compare(sys.argv[1:] or list(WAYS), command)

@@ -10,6 +10,10 @@ from . import __version__
 from .resources import folder
 
 FIRST_LESSON = "00_start_here.ipynb"
+FOR_LAB = [
+    f"--LabApp.default_url=/lab/tree/{FIRST_LESSON}",
+    "--ServerApp.kernel_websocket_connection_class=lecturelib.connection.PromptConnection",
+]
 
 
 def copy_lessons(target: Path) -> tuple[int, int]:
@@ -60,4 +64,4 @@ def main(arguments: Sequence[str] | None = None) -> None:
         from jupyterlab.labapp import LabApp
 
         os.chdir(target)
-        LabApp.launch_instance([f"--LabApp.default_url=/lab/tree/{FIRST_LESSON}", *for_lab])
+        LabApp.launch_instance([*FOR_LAB, *for_lab])

@@ -28,6 +28,8 @@ PLAIN = {
 # With every cell in the page, a test can count figures that are off the screen.
 SETTINGS = PLAIN | {"@jupyterlab/notebook-extension/tracker": {"windowingMode": "none"}}
 PATIENCE = 120_000  # ms
+JUPYTER_LAB = (sys.executable, "-m", "jupyterlab")
+LECTURELIB_START = (sys.executable, "-m", "lecturelib", "start", ".")
 
 
 def free_port():
@@ -59,7 +61,7 @@ def stop(process):
 
 
 @contextmanager
-def jupyter_lab(folder, command=(sys.executable, "-m", "jupyterlab"), settings=SETTINGS):
+def jupyter_lab(folder, command=JUPYTER_LAB, settings=SETTINGS):
     """Serve `folder` on loopback with throwaway settings. Yields a function from path to URL."""
     port, token = free_port(), secrets.token_hex(16)
     with tempfile.TemporaryDirectory() as home:

@@ -41,7 +41,7 @@ EMPTY_SPOT, OTHER_SPOT = (0.3, 0.3), (0.7, 0.2)
 def server(browser, tmp_path_factory):
     folder = tmp_path_factory.mktemp("lab")
     shutil.copytree(ROOT / "notebooks", folder, dirs_exist_ok=True)
-    with lab.jupyter_lab(folder) as url:
+    with lab.jupyter_lab(folder, lab.LECTURELIB_START) as url:
         yield folder, url
 
 
