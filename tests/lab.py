@@ -28,6 +28,7 @@ PLAIN = {
 # With every cell in the page, a test can count figures that are off the screen.
 SETTINGS = PLAIN | {"@jupyterlab/notebook-extension/tracker": {"windowingMode": "none"}}
 PATIENCE = 120_000  # ms
+DIRECT = urllib.request.build_opener(urllib.request.ProxyHandler({}))  # loopback needs no proxy
 JUPYTER_LAB = (sys.executable, "-m", "jupyterlab")
 LECTURELIB_START = (sys.executable, "-m", "lecturelib", "start", ".")
 
@@ -39,10 +40,9 @@ def free_port():
 
 
 def wait_for(url, process, seconds=240):
-    direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
     deadline = time.monotonic() + seconds
     while time.monotonic() < deadline and process.poll() is None:
-        with suppress(OSError), direct.open(url, timeout=5):
+        with suppress(OSError), DIRECT.open(url, timeout=5):
             return
         time.sleep(0.2)
     raise RuntimeError(f"Nothing answered at {url}; the server's exit code is {process.poll()}.")

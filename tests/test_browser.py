@@ -2,12 +2,10 @@
 
 import os
 import re
-import shutil
 
 import lab
 import nbformat
 import pytest
-from lessons import ROOT
 from playwright.sync_api import expect
 
 pytestmark = pytest.mark.browser
@@ -40,7 +38,6 @@ EMPTY_SPOT, OTHER_SPOT = (0.3, 0.3), (0.7, 0.2)
 @pytest.fixture(scope="module")
 def server(browser, tmp_path_factory):
     folder = tmp_path_factory.mktemp("lab")
-    shutil.copytree(ROOT / "notebooks", folder, dirs_exist_ok=True)
     with lab.jupyter_lab(folder, lab.LECTURELIB_START) as url:
         yield folder, url
 

@@ -1,7 +1,7 @@
 import json
 import sys
 from contextlib import closing
-from urllib.request import ProxyHandler, Request, build_opener
+from urllib.request import Request
 
 import lab
 import websocket
@@ -29,10 +29,9 @@ cli.main()
 
 
 def test_start_sends_kernel_messages_without_waiting_for_acknowledgements(tmp_path):
-    fetch = build_opener(ProxyHandler({})).open
     with lab.jupyter_lab(tmp_path, (sys.executable, "-c", SERVER, "start", ".")) as url:
-        kernel = json.load(fetch(Request(url("api/kernels"), b"{}")))["id"]
+        kernel = json.load(lab.DIRECT.open(Request(url("api/kernels"), b"{}")))["id"]
         address = url(f"api/kernels/{kernel}/channels").replace("http", "ws", 1)
         with closing(websocket.create_connection(address, 60, http_no_proxy=["*"])) as link:
             link.recv()  # the kernel's first status, so the connection is complete
-            assert fetch(url("report")).read() == b"[True]"
+            assert lab.DIRECT.open(url("report")).read() == b"[True]"

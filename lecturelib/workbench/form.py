@@ -1,7 +1,7 @@
 """The form of lesson 16: choose a file and its columns, then compare."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -132,11 +132,12 @@ class Form:
         self._open(Source(name, content))
 
     def _on_failed_upload(self, name: str, cause: str) -> None:
-        words = f"Could not read {name}. {cause} {self._kept()}".strip()
-        self.file_status.value = markup.message(words, problem=True)
+        with self._reading(name):
+            raise ValueError(cause)
 
-    def _kept(self) -> str:
-        return f"The form still holds {self._source.name}." if self._source else ""
+    def _reading(self, name: str) -> AbstractContextManager[None]:
+        kept = f"The form still holds {self._source.name}." if self._source else ""
+        return self._reporting(self.file_status, f"Could not read {name}.", kept)
 
     def _on_path(self, _: Any) -> None:
         if name := self.path.value.strip().strip("\"'"):
@@ -158,7 +159,7 @@ class Form:
         chosen = {name: c.value for name, c in self.options.items() if c.value != ""}
         source = replace(self._latest, options=chosen)
         self.file_status.value = markup.message(f"Reading {source.name}…")
-        with self._reporting(self.file_status, f"Could not read {source.name}.", self._kept()):
+        with self._reading(source.name):
             table = source.read()
             self.preview.value = markup.preview(source.name, table)
             self.report.clear()
