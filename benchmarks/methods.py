@@ -8,6 +8,7 @@ from collections.abc import Callable
 from functools import partial
 from itertools import product
 from timeit import timeit
+from types import ModuleType
 from typing import Any
 
 import numpy as np
@@ -126,10 +127,10 @@ def support_vectors() -> None:
         print(f"| {task} |", *cells, flush=True)
 
 
-def growth() -> None:
-    """Fit, then predict at 200 queries. The exponents are measured between the last two sizes."""
+def growth_models(ll: ModuleType) -> list[tuple[Any, tuple[int, ...], str]]:
+    """Each model of the library `ll`, three sizes for it, and its bounds on time and memory."""
     cubic, linear = (100, 1000, 2000), (1000, 10_000, 100_000)
-    models = [
+    return [
         (ll.LeastSquares(ll.features.Polynomial(9)), linear, "n, n"),
         (ll.Ridge(ll.features.Polynomial(9)), linear, "n, n"),
         (ll.BayesianLinearRegression(ll.features.Polynomial(9)), linear, "n, n"),
@@ -143,16 +144,18 @@ def growth() -> None:
         (ll.SupportVectorRegression(), cubic, "n³, n²"),
         (ll.SupportVectorClassifier(), cubic, "n³, n²"),
         (ll.KernelLogisticRegression(), cubic, "n³, n²"),
-        (ll.GaussianProcessClassifier(), cubic, "n³, n²"),
     ]
+
+
+def growth() -> None:
+    """Fit, then predict at 200 queries. The exponents are measured between the last two sizes."""
+    models = [*growth_models(ll), (ll.GaussianProcessClassifier(), (100, 1000, 2000), "n³, n²")]
     print("\n| Method | Points | ms | MB | Measured powers of n | At most |\n" + "|---" * 6 + "|")
     for model, sizes, theory in models:
         times, peaks = [], []
         for n in sizes:
-            x, y = wave(n)
-            y = y > 0 if hasattr(model, "decision_function") or hasattr(model, "neighbors") else y
-            times.append(1e3 * seconds(partial(fit_and_predict, model, x, y), patience=0.3)[0])
-            peaks.append(megabytes(partial(fit_and_predict, model, x, y)))
+            times.append(1e3 * seconds(fit_and_predict(model, n), patience=0.3)[0])
+            peaks.append(megabytes(fit_and_predict(model, n)))
         powers = [np.log(v[2] / v[1]) / np.log(sizes[2] / sizes[1]) for v in (times, peaks)]
         cells = [
             " / ".join(f"{v:,.{int(v < 10)}f}" for v in values) for values in (sizes, times, peaks)
@@ -165,8 +168,10 @@ def growth() -> None:
         )
 
 
-def fit_and_predict(model: Any, x: np.ndarray, y: np.ndarray) -> None:
-    model.fit(x, y).predict(np.linspace(-5, 5, 200))
+def fit_and_predict(model: Any, n: int) -> Work:
+    x, y = wave(n)
+    y = y > 0 if hasattr(model, "decision_function") or hasattr(model, "neighbors") else y
+    return lambda: model.fit(x, y).predict(np.linspace(-5, 5, 200))
 
 
 if __name__ == "__main__":
