@@ -8,6 +8,7 @@ from zoo import problem
 from lecturelib import BayesianLocalRegression, LocalRegression, NumericalWarning
 from lecturelib.features import Polynomial
 from lecturelib.models import local
+from lecturelib.solvers.windows import IN_CACHE, Windows
 
 X, y, Q = problem()
 
@@ -73,6 +74,37 @@ def test_steep_weights_agree_with_exact_arithmetic(degree):
     assert_allclose(LocalRegression(0.45, degree).fit(x, y).predict(queries), exact, rtol=1e-7)
 
 
+@pytest.mark.filterwarnings("ignore:Too few points")
+@pytest.mark.parametrize("seed", range(12))
+def test_steep_weights_with_a_ridge_and_a_high_level_agree_with_exact_arithmetic(seed):
+    rng = np.random.default_rng(seed)
+    x, y, query = rng.uniform(0, 6, 9), 1e4 + rng.normal(size=9), rng.uniform(-1, 7)
+    degree, ridge = 1 + seed % 3, [0, 1e-12, 1e-6, 1][seed % 4]
+    with mpmath.workdps(200):
+        A = mpmath.matrix([[(mpmath.mpf(v) - query) ** k for k in range(degree + 1)] for v in x])
+        W = mpmath.diag([mpmath.exp(-((mpmath.mpf(v) - query) ** 2) / (2 * 0.3**2)) for v in x])
+        H = (A.T * W * A + mpmath.diag([0] + [ridge] * degree)) ** -1 * A.T * W
+        exact, shares = float((H * mpmath.matrix(y))[0]), np.array(H.tolist()[0], float)
+    model = LocalRegression(0.3, degree, ridge).fit(x, y)
+    assert model.predict([query]) == pytest.approx(exact, abs=1e-6)
+    assert_allclose(model.influence([query])[0], shares, rtol=0, atol=1e-9)
+
+
+@pytest.mark.parametrize("order", ["sorted", "shuffled", "two clumps"])
+def test_chunks_take_every_query_once_and_stay_small_in_any_order(order):
+    x, rng = np.linspace(0, 100, 20_000)[:, None], np.random.default_rng(0)
+    queries = {
+        "sorted": np.linspace(-5, 105, 500),
+        "shuffled": rng.uniform(-5, 105, 500),
+        "two clumps": np.repeat([1.0, 99.0], 250),
+    }[order][:, None]
+    windows = Windows(x, x[:, 0], 0.1, "query")
+    parts = list(windows.chunks(queries, columns=2))
+    assert [i for part in parts for i in range(500)[part]] == list(range(500))
+    assert max(2 * windows.around(queries[part])[1].size for part in parts) <= IN_CACHE
+    assert order == "shuffled" or len(parts) < 25  # neighbours share a narrow window
+
+
 def test_the_local_curve_is_the_weighted_polynomial():
     x = X[:, 0]
     model = LocalRegression(0.5, 2).fit(x, y)
@@ -83,10 +115,10 @@ def test_the_local_curve_is_the_weighted_polynomial():
 @pytest.mark.parametrize("inputs", [1, 2])
 def test_min_weight_drops_exactly_the_light_points_and_does_less_work(inputs, monkeypatch):
     X, y, Q = problem(n=3000, inputs=inputs)
-    widths, fit = [], local.weighted_least_squares
+    widths, fit = [], local.WeightedLeastSquares
     monkeypatch.setattr(
         local,
-        "weighted_least_squares",
+        "WeightedLeastSquares",
         lambda A, *rest: widths.append(A[1].shape[1]) or fit(A, *rest),
     )
     model = LocalRegression(0.05, min_weight=1e-3).fit(X, y)

@@ -19,7 +19,7 @@ from ..contract import (
 )
 from ..contract.wrappers import fitting, leaving_one_out, or_prior, predicting, weighing
 from ..kernels import SquaredExponential
-from ..solvers.local_fit import weighted_least_squares
+from ..solvers.local_fit import WeightedLeastSquares
 from ..solvers.windows import Neighbourhood, Origin, Windows, design_width
 from .cautions import watching_the_weights
 from .pickles import restore_local
@@ -42,14 +42,15 @@ class LocalSmoother(Regressor):
     def local_curve(self, query: Any, X: Inputs) -> Array:
         """The polynomial that is fitted around one `query` point, evaluated at each row of X."""
         X, query = self._queries(X), self._queries(as_one_row(query))
-        near = self._windows.around(query)
-        return near.features(self._degree, at=X) @ self._problem(near).solve(near.y)[0]
+        near, r2 = self._windows.around(query)
+        return near.features(self._degree, at=X) @ self._problem(near, r2).solve(near.y)[0]
 
     @weighing
     def influence(self, X: Inputs) -> Array:
         """x̃ᵀ (X̃ᵀWX̃ + ridge · I)⁻¹ X̃ᵀW for each query: `influence(X) @ y` is `predict(X)`."""
-        near, H = self._windows.around(X), np.zeros((len(X), len(self.X_)))
-        shares = self._problem(near).influence(near.features(self._degree, at=X))
+        near, r2 = self._windows.around(X)
+        H = np.zeros((len(X), len(self.X_)))
+        shares = self._problem(near, r2).influence(near.features(self._degree, at=X))
         H[np.arange(len(X))[:, None], near.rows] = shares
         return H
 
@@ -58,14 +59,14 @@ class LocalSmoother(Regressor):
         """Each y_i minus its prediction from the other points."""
         rows, predicted = np.arange(len(self.y_)), np.empty(len(self.y_))
         for part in self._windows.chunks(self.X_, len(self._ridge), skip_self=True):
-            near = self._windows.around(self.X_[part], leave_out=rows[part])
-            theta = self._problem(near).solve(near.y)
+            near, r2 = self._windows.around(self.X_[part], leave_out=rows[part])
+            theta = self._problem(near, r2).solve(near.y)
             predicted[part] = np.vecdot(near.features(self._degree, at=self.X_[part]), theta)
         return self.y_ - predicted
 
-    def _problem(self, near: Neighbourhood) -> Any:
-        log_w = near.squared_distances * (-0.5 / self.bandwidth_**2)
-        return weighted_least_squares(near.design(self._degree), log_w, self._ridge)
+    def _problem(self, near: Neighbourhood, r2: Array) -> WeightedLeastSquares:
+        log_w = np.multiply(r2, -0.5 / self.bandwidth_**2, out=r2)
+        return WeightedLeastSquares(near.design(self._degree), log_w, self._ridge)
 
     def _chunks(self, X: Array) -> Iterator[slice]:
         return self._windows.chunks(X, len(self._ridge))
@@ -102,10 +103,10 @@ class LocalRegression(LocalSmoother):
     @predicting
     def predict(self, X: Inputs) -> Array:
         """ŷ = x̃ᵀθ, where θ = (X̃ᵀWX̃ + ridge · I)⁻¹ X̃ᵀWy and W holds this query's weights."""
-        near = self._windows.around(X)
-        log_w = near.squared_distances * (-0.5 / self.bandwidth_**2)
+        near, r2 = self._windows.around(X)
+        log_w = np.multiply(r2, -0.5 / self.bandwidth_**2, out=r2)
         X_tilde, x_tilde = near.design(self._degree), near.features(self._degree, at=X)
-        theta = weighted_least_squares(X_tilde, log_w, self._ridge).solve(near.y)
+        theta = WeightedLeastSquares(X_tilde, log_w, self._ridge).solve(near.y)
         return np.vecdot(x_tilde, theta)
 
 
@@ -138,12 +139,13 @@ class BayesianLocalRegression(LocalSmoother):
 
         θ = (X̃ᵀWX̃ + σ²λI)⁻¹ X̃ᵀWy and Σ = σ² (X̃ᵀWX̃ + σ²λI)⁻¹, with this query's weights in W.
         """
-        near, noise = self._windows.around(X), self.noise_std_**2
-        log_w = near.squared_distances * (-0.5 / self.bandwidth_**2)
+        near, r2 = self._windows.around(X)
+        log_w = np.multiply(r2, -0.5 / self.bandwidth_**2, out=r2)
         X_tilde, x_tilde = near.design(degree=1), near.features(degree=1, at=X)
-        problem = weighted_least_squares(X_tilde, log_w, self._ridge)
+        problem = WeightedLeastSquares(X_tilde, log_w, self._ridge)
         mean = np.vecdot(x_tilde, problem.solve(near.y))
         if not return_std:
             return mean
+        noise = self.noise_std_**2
         variance = noise * problem.spread(x_tilde)
         return mean, np.sqrt(variance + include_noise * noise)

@@ -13,6 +13,7 @@ from ..features import count_monomials, monomials
 from ..kernels.stationary import squared_distances
 
 MOST_COLUMNS = 4000
+IN_CACHE = 90_000  # entries of X̃, for all the queries of a chunk
 NEGLIGIBLE = 9.0  # bandwidths, where a weight is 3e-18
 Origin: TypeAlias = Literal["query", "zero", "anywhere"]
 
@@ -24,17 +25,16 @@ class Neighbourhood:
     rows: Array  # in the training data
     X: Array
     y: Array
-    squared_distances: Array  # infinite for a point that is left out
     origin: Array
 
-    def design(self, degree: int) -> list[Array]:
+    def design(self, degree: int) -> list[Any]:
         """The columns of each query's X̃: the monomials of x_i − origin."""
         inputs = range(self.origin.shape[1])
-        return _monomials([self.X[..., d] - self.origin[:, [d]] for d in inputs], degree)
+        return [1.0, *_powers([self.X[..., d] - self.origin[:, d, None] for d in inputs], degree)]
 
     def features(self, degree: int, at: Array) -> Array:
         """x̃: the same monomials, at one point for each query."""
-        return np.column_stack(_monomials(list((at - self.origin).T), degree))
+        return np.array([np.ones(len(at)), *_powers((at - self.origin).T, degree)]).T
 
 
 def design_width(X: Array, degree: int) -> int:
@@ -46,10 +46,9 @@ def design_width(X: Array, degree: int) -> int:
     return width
 
 
-def _monomials(offsets: list[Array], degree: int) -> list[Array]:
+def _powers(offsets: Any, degree: int) -> list[Array]:
     terms = monomials(len(offsets), degree)[1:]
-    ones = np.ones(offsets[0].shape[-1])
-    return [ones, *(reduce(np.multiply, (offsets[d] for d in term)) for term in terms)]
+    return [reduce(np.multiply, [offsets[d] for d in term]) for term in terms]
 
 
 class Windows:
@@ -77,11 +76,24 @@ class Windows:
 
     def chunks(self, queries: Array, columns: int, skip_self: bool = False) -> Iterator[slice]:
         """Slices of the queries whose design matrices fit in the processor's cache."""
-        width = self._own_windows(queries, skip_self)[1] if self.min_weight else len(self.X)
-        return chunks(len(queries), width * columns, entries=2**18 if self.gapless else 2**16)
+        if not self.gapless:
+            width = self._own_windows(queries, skip_self)[1] if self.min_weight else len(self.X)
+            yield from chunks(len(queries), width * columns, IN_CACHE)
+            return
+        start, low, high = 0, len(self.X), 0  # the slice so far, and the window that it shares
+        windows = np.hstack(self._within_reach(queries, queries))
+        for i, (first, last) in enumerate(windows.tolist()):
+            low, high = min(low, first), max(high, last)
+            if i > start and (i + 1 - start) * (high - low) * columns > IN_CACHE:
+                yield slice(start, i)
+                start, low, high = i, first, last
+        yield slice(start, len(queries))
 
-    def around(self, queries: Array, leave_out: Array | None = None) -> Neighbourhood:
-        """Each query's points. `leave_out` names a row for each: the one that is the query itself."""
+    def around(self, queries: Array, leave_out: Array | None = None) -> tuple[Neighbourhood, Array]:
+        """Each query's points, and their squared distances: infinite for one that is left out.
+
+        `leave_out` names a row for each query: the one that is the query itself.
+        """
         window: Array | slice
         r2: Any
         if self.min_weight:
@@ -104,7 +116,7 @@ class Windows:
             origin = X[np.arange(len(queries)), nearest] if self.min_weight else X[nearest]
         else:
             origin = queries if self.origin == "query" else np.zeros_like(queries)
-        return Neighbourhood(rows, X, y, r2, origin)
+        return Neighbourhood(rows, X, y, origin), r2
 
     def _own_windows(self, queries: Array, skip_self: bool) -> tuple[Array, int]:
         """Where each query's window starts among the sorted points, and a width that suits all."""
@@ -118,6 +130,10 @@ class Windows:
     def _shared_window(self, queries: Array) -> slice:
         if not self.gapless or not len(queries):
             return slice(None)
+        return slice(*self._within_reach(queries.min(), queries.max()))
+
+    def _within_reach(self, low: Any, high: Any) -> tuple[Any, Any]:
+        """Start and stop of the sorted points that matter to queries from `low` to `high`."""
         x, radius = self.X[:, 0], NEGLIGIBLE * self.bandwidth
-        low, high = min(queries.min(), x[-1]) - radius, max(queries.max(), x[0]) + radius
-        return slice(x.searchsorted(low), x.searchsorted(high, side="right"))
+        low, high = np.minimum(low, x[-1]) - radius, np.maximum(high, x[0]) + radius
+        return x.searchsorted(low), x.searchsorted(high, side="right")
