@@ -12,9 +12,9 @@ from .base import ByName, Kernel, mean_square
 
 def squared_distances(X: Array, Z: Array) -> Array:
     """‖x_i − z_j‖². Differences come first: expanding the square loses every digit on timestamps."""
-    if X.shape[1] > 1 or len(Z) < 500:
+    if X.shape[1] > 1:
         return cdist(X, Z, "sqeuclidean")
-    with np.errstate(over="ignore"):  # on long rows of one input, this is three times as quick
+    with np.errstate(over="ignore"):  # for one input, this is twice as quick
         differences = X - Z.T
         return np.square(differences, out=differences)
 
@@ -116,8 +116,8 @@ class Matern(Stationary):
 
     def matrix(self, X: Array, Z: Array) -> Array:
         s = np.sqrt(2 * self.nu * self.r2(X, Z, self.bandwidth))
-        p = 1.0 if self.nu == 0.5 else 1 + s if self.nu == 1.5 else 1 + s + s**2 / 3
-        return self.variance * np.exp(-s) * p
+        decay = self.variance * np.exp(-s)
+        return decay * (1.0 if self.nu == 0.5 else 1 + s if self.nu == 1.5 else 1 + s + s**2 / 3)
 
     def profile(self, r2: Array) -> Array:
         s = np.sqrt(2 * self.nu * r2)

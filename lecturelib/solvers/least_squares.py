@@ -3,8 +3,7 @@
 from collections.abc import Iterable
 
 import numpy as np
-from scipy.linalg import solve_triangular
-from scipy.linalg.lapack import dtrtri
+from scipy.linalg.lapack import dtrtri, dtrtrs
 
 from ..contract import Array, warn, within_memory
 
@@ -43,7 +42,7 @@ def least_squares(
     if len(R) == D:
         inverse, singular = dtrtri(R / scale)
         if not singular and np.abs(inverse).max() < ILL_CONDITIONED:
-            return solve_triangular(R, target), inverse / scale[:, None]
+            return dtrtrs(R, target)[0], inverse / scale[:, None]
     return _shortest(R, target, scale)
 
 
@@ -59,7 +58,7 @@ def residuals_left_out(residuals: Array, leverage: Array) -> Array:
 
 
 def _triangle(*blocks: Array) -> Array:
-    return np.asarray(np.linalg.qr(np.vstack(blocks), mode="r"))
+    return np.asarray(np.linalg.qr(np.vstack(blocks) if blocks[1:] else blocks[0], mode="r"))
 
 
 def _shortest(R: Array, target: Array, scale: Array) -> tuple[Array, Array]:
