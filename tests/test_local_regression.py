@@ -90,6 +90,22 @@ def test_steep_weights_with_a_ridge_and_a_high_level_agree_with_exact_arithmetic
     assert_allclose(model.influence([query])[0], shares, rtol=0, atol=1e-9)
 
 
+@pytest.mark.filterwarnings("ignore:Too few points")
+@pytest.mark.parametrize("degree", [2, 3])
+def test_the_influences_give_the_prediction_and_sum_to_one_under_steep_weights(degree):
+    x, y, queries = [0, 1, 2.5, 4, 4.2, 7], [1, -2, 3, 0.5, 1, 4], np.linspace(-1, 8, 19)
+    model = LocalRegression(0.3, degree).fit(x, y)
+    assert_allclose(model.influence(queries) @ y, model.predict(queries), rtol=0, atol=1e-9)
+    assert_allclose(model.influence(queries).sum(axis=1), 1)
+
+
+@pytest.mark.parametrize("degree", [1, 2])
+def test_two_inputs_that_lie_on_a_line_act_as_one(degree):
+    x, q, direction = X[:, :1], Q[:, :1], np.array([0.6, 0.8])
+    one = LocalRegression(0.7, degree).fit(x, y).predict(q)
+    assert_allclose(LocalRegression(0.7, degree).fit(x * direction, y).predict(q * direction), one)
+
+
 @pytest.mark.parametrize("order", ["sorted", "shuffled", "two clumps"])
 def test_chunks_take_every_query_once_and_stay_small_in_any_order(order):
     x, rng = np.linspace(0, 100, 20_000)[:, None], np.random.default_rng(0)
