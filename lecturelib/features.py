@@ -20,6 +20,7 @@ from .contract import (
     same_order,
     squarable,
     whole,
+    whole_or_zero,
     within_memory,
 )
 from .contract.parameters import Immutable
@@ -53,7 +54,7 @@ class Polynomial(Immutable):
     degree: int
 
     def __post_init__(self) -> None:
-        object.__setattr__(self, "degree", whole("degree", self.degree, least=0))
+        self._check(degree=whole_or_zero)
 
     def __call__(self, X: Inputs) -> Array:
         X = as_matrix(X)
@@ -86,7 +87,7 @@ class RadialBasis(Immutable):
             raise ValueError("centres is empty. Give at least one centre.")
         centres.flags.writeable = False
         object.__setattr__(self, "centres", centres)
-        object.__setattr__(self, "bandwidth", squarable("bandwidth", self.bandwidth))
+        self._check(bandwidth=squarable)
 
     def replace(self, **params: Any) -> Self:
         changed = super().replace(**params)
@@ -102,6 +103,13 @@ class RadialBasis(Immutable):
         return np.exp(cdist(X, self.centres, "sqeuclidean") / (-2 * self.bandwidth**2))
 
 
+def _fixed_seed(name: str, seed: Any) -> int:
+    """Every call must use the same waves, so a missing seed is drawn once, here."""
+    if seed is None or isinstance(seed, np.random.Generator):
+        seed = np.random.default_rng(seed).integers(2**32)
+    return whole_or_zero(name, seed)
+
+
 @dataclass(frozen=True)
 class RandomFourier(Immutable):
     """m random waves √(2 variance / m) cos(ωᵀx + b), with ω ~ N(0, I / ℓ²) and b uniform.
@@ -115,12 +123,7 @@ class RandomFourier(Immutable):
     random_state: int | None = 0
 
     def __post_init__(self) -> None:
-        # Every call must use the same waves, so a missing seed is drawn once, here.
-        seed = self.random_state
-        if seed is None or isinstance(seed, np.random.Generator):
-            seed = int(np.random.default_rng(seed).integers(2**32))
-        object.__setattr__(self, "random_state", whole("random_state", seed, least=0))
-        object.__setattr__(self, "n_features", whole("n_features", self.n_features))
+        self._check(random_state=_fixed_seed, n_features=whole)
         object.__setattr__(self, "bandwidth", self.kernel.bandwidth)
 
     @property

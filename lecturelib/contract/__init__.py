@@ -1,7 +1,16 @@
 """What every model promises: checked input, parameters by name, roll-back, chunks and limits."""
 
-from .limits import at_most, within_memory
+from .limits import at_most, chunks, within_memory
 from .model import Classifier, Model, NotFittedError, Regressor
+from .settings import (
+    non_negative,
+    positive,
+    share,
+    squarable,
+    squarable_or_zero,
+    whole,
+    whole_or_zero,
+)
 from .validation import (
     Array,
     Inputs,
@@ -13,20 +22,12 @@ from .validation import (
     as_one_row,
     as_vector,
     as_words,
-    chunks,
     column_names,
-    non_negative,
-    positive,
     same_columns,
     same_length,
     same_names,
     same_order,
-    share,
-    squarable,
-    squarable_or_zero,
     warn,
-    whole,
-    whole_or_zero,
 )
 
 __all__ = [

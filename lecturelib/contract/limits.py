@@ -1,6 +1,9 @@
-"""Refuse at once what would run out of memory or never end."""
+"""Work in chunks, and refuse at once what would still run out of memory or never end."""
 
 import os
+from collections.abc import Iterator
+
+import numpy as np
 
 GIGABYTES = 4.0  # for one call, unless the variable LECTURELIB_MAX_GB says otherwise
 
@@ -18,3 +21,14 @@ def within_memory(numbers: float, what: str, fix: str) -> None:
             f"{what} would take {needed:,.1f} GB of memory, and the limit is {limit:g}. {fix}, "
             "or set the environment variable LECTURELIB_MAX_GB if you have the memory."
         )
+
+
+# glibc hands freed memory back to the system unless it has seen a larger block freed. Each chunk
+# would then fault its pages in again, which takes up to seven times as long as the arithmetic.
+np.empty(2**19)
+
+
+def chunks(rows: int, width: int, entries: int = 2**19) -> Iterator[slice]:
+    """Cut `rows` rows into slices, so that a block `width` wide has about `entries` entries."""
+    step = max(1, entries // max(1, width))
+    return (slice(start, min(start + step, rows)) for start in range(0, max(rows, 1), step))

@@ -5,6 +5,7 @@ from typing import Any, ClassVar, Self
 
 import numpy as np
 
+from .limits import chunks
 from .parameters import changed_parameters, named_parameters
 from .validation import (
     Array,
@@ -12,7 +13,6 @@ from .validation import (
     as_labels,
     as_matrix,
     as_vector,
-    chunks,
     column_names,
     same_columns,
     same_length,

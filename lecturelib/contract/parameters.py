@@ -1,6 +1,6 @@
 """Named parameters that nest, as in `kernel__bandwidth`, for kernels, features and models."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, fields, replace
 from typing import Any, Self
 
@@ -19,6 +19,11 @@ class Immutable:
 
     def __sklearn_clone__(self) -> Self:
         return self
+
+    def _check(self, **checks: Callable[[str, Any], Any]) -> None:
+        """For `__post_init__`: check each named field, and keep the value that its check returns."""
+        for name, check in checks.items():
+            object.__setattr__(self, name, check(name, getattr(self, name)))
 
 
 def named_parameters(

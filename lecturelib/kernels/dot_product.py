@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.spatial.distance import cdist
 
-from ..contract import Array, positive, whole
+from ..contract import Array, non_negative, positive, whole_or_zero
 from .base import ByName, Kernel, mean_square
 
 
@@ -16,7 +16,7 @@ class Linear(Kernel):
     variance: float = 1.0
 
     def __post_init__(self) -> None:
-        object.__setattr__(self, "variance", positive("variance", self.variance))
+        self._check(variance=positive)
 
     def matrix(self, X: Array, Z: Array) -> Array:
         return self.variance * (X @ Z.T)
@@ -43,9 +43,7 @@ class Polynomial(Kernel):
     variance: float = 1.0
 
     def __post_init__(self) -> None:
-        object.__setattr__(self, "degree", whole("degree", self.degree, least=0))
-        object.__setattr__(self, "offset", positive("offset", self.offset, or_zero=True))
-        object.__setattr__(self, "variance", positive("variance", self.variance))
+        self._check(degree=whole_or_zero, offset=non_negative, variance=positive)
 
     def _of(self, dots: Array) -> Array:
         with np.errstate(over="ignore"):

@@ -23,8 +23,7 @@ class Levenshtein(Kernel):
     on_vectors = False
 
     def __post_init__(self) -> None:
-        object.__setattr__(self, "bandwidth", squarable("bandwidth", self.bandwidth))
-        object.__setattr__(self, "variance", positive("variance", self.variance))
+        self._check(bandwidth=squarable, variance=positive)
 
     def edits(self, X: Inputs, Z: Inputs = None) -> Array:
         """The matrix of edit distances LD(x_i, z_j)."""
@@ -58,7 +57,7 @@ class Custom(Kernel):
     def __post_init__(self) -> None:
         if not callable(self.function):
             raise TypeError(f"function is {self.function!r}. Pass a function of two points.")
-        object.__setattr__(self, "variance", positive("variance", self.variance))
+        self._check(variance=positive)
 
     def __repr__(self) -> str:
         name = getattr(self.function, "__name__", type(self.function).__name__)

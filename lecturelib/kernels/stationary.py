@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from scipy.spatial.distance import cdist
@@ -19,6 +20,11 @@ def squared_distances(X: Array, Z: Array) -> Array:
         return np.square(differences, out=differences)
 
 
+def _one_or_several(name: str, value: Any) -> float | tuple[float, ...]:
+    widths = tuple(squarable(name, width) for width in np.array(value, object, ndmin=1))
+    return widths if np.ndim(value) else widths[0]
+
+
 @dataclass(frozen=True)
 class Stationary(Kernel):
     """A kernel with one bandwidth ℓ, or one for each input.
@@ -31,9 +37,7 @@ class Stationary(Kernel):
     variance: float = 1.0
 
     def __post_init__(self) -> None:
-        widths = tuple(squarable("bandwidth", w) for w in np.array(self.bandwidth, object, ndmin=1))
-        object.__setattr__(self, "bandwidth", widths if np.ndim(self.bandwidth) else widths[0])
-        object.__setattr__(self, "variance", positive("variance", self.variance))
+        self._check(bandwidth=_one_or_several, variance=positive)
 
     def profile(self, r2: Array) -> Array:
         """The log of the correlation at squared distance r²."""
@@ -140,7 +144,7 @@ class RationalQuadratic(Stationary):
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        object.__setattr__(self, "alpha", positive("alpha", self.alpha))
+        self._check(alpha=positive)
 
     def matrix(self, X: Array, Z: Array) -> Array:
         # The power is taken through log1p, or a large α would round 1 + r² / 2α to 1.
@@ -168,7 +172,7 @@ class Periodic(Stationary):
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        object.__setattr__(self, "period", positive("period", self.period))
+        self._check(period=positive)
 
     def _phases(self, X: Array, Z: Array, d: int) -> Array:
         return np.subtract.outer(X[:, d], Z[:, d]) * (np.pi / self.period)
