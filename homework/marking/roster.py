@@ -4,11 +4,9 @@ import json
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Iterable
 from pathlib import Path
-from typing import Any
 
-from lecturelib.datasets import cells
+from lecturelib.datasets.cells import Cells
 
 from .course import Refusal
 
@@ -51,13 +49,7 @@ class Roster:
 def read_rows(file: Path) -> list[dict[str, str]]:
     """The cells as they were written, so that an id such as 007 keeps its zeros."""
     try:
-        raw = cells.read_bytes(file)
-        if raw.startswith(cells.WORKBOOK):
-            written: Iterable[list[Any]] = cells.sheet_rows(raw, None)
-        else:
-            text, _ = cells.decode(raw, None)
-            written = cells.text_rows(text, cells.find_separator(text))
-        rows = [[str(cell).strip() for cell in row] for row in written]
+        rows = [[str(cell).strip() for cell in row] for row in Cells(file)]
     except ValueError as error:
         raise Refusal(f"The class list {file} cannot be read. {error}") from None
     for top, row in enumerate(rows):

@@ -32,6 +32,24 @@ _OTHER_FORMATS = {
 }
 
 
+class Cells:
+    """A file's rows, as often as they are asked for. A workbook has no `encoding` or `separator`."""
+
+    def __init__(
+        self, source: Any, encoding: str | None = None, sheet: str | int | None = None
+    ) -> None:
+        self._raw, self._sheet = read_bytes(source), sheet
+        self.text, self.encoding, self.separator = "", "", ""
+        if not self._raw.startswith(WORKBOOK):
+            self.text, self.encoding = decode(self._raw, encoding)
+            self._raw, self.separator = b"", find_separator(self.text)
+
+    def __iter__(self) -> Iterator[Sequence[Any]]:
+        if self.separator:
+            return text_rows(self.text, self.separator)
+        return iter(sheet_rows(self._raw, self._sheet))
+
+
 def read_bytes(source: Any) -> bytes:
     if hasattr(source, "read"):
         raw = source.read(MAX_BYTES + 1)

@@ -8,7 +8,7 @@ from typing import Any
 
 import pandas as pd
 
-from . import cells
+from .cells import Cells, filled
 from .columns import Column, Unclear, is_value
 from .layout import find_table
 
@@ -52,11 +52,8 @@ class TableFile:
         if decimal not in (None, ".", ","):
             raise ValueError(f"decimal is {decimal!r}. Pass '.' or ','.")
         self.notes: list[str] = []
-        self._raw, self._sheet = cells.read_bytes(source), sheet
-        self._text, self.encoding, self.separator = "", "", ""  # as they stay for a workbook
-        if not self._raw.startswith(cells.WORKBOOK):
-            self._text, self.encoding = cells.decode(self._raw, encoding)
-            self._raw, self.separator = b"", cells.find_separator(self._text)
+        self._cells = Cells(source, encoding, sheet)
+        self.encoding, self.separator = self._cells.encoding, self._cells.separator
         columns = self._columns(header_row, missing or {})
         _check_columns(columns, self._top)
 
@@ -67,15 +64,10 @@ class TableFile:
         for name, listed in (missing or {}).items():
             self.notes.append(f"Missing in column {name!r}: {', '.join(map(repr, listed)):.200}.")
 
-    def _rows(self) -> Iterable[Sequence[Any]]:
-        if self.separator:
-            return cells.text_rows(self._text, self.separator)
-        return cells.sheet_rows(self._raw, self._sheet)
-
     def _columns(
         self, header_row: int | None, missing: Mapping[str, Collection[Any]]
     ) -> list[Column]:
-        rows, ended = cells.filled(self._rows()), self._text.endswith(("\n", "\r"))
+        rows, ended = filled(self._cells), self._cells.text.endswith(("\n", "\r"))
         self._top, header, body = find_table(rows, header_row, self.separator, ended)
         self._shift = len(header) - len(rows.get(self._top, header))  # of the names, to the right
         if not self._top or self._shift > 0:
@@ -123,7 +115,7 @@ class TableFile:
         new, numbers = iter(new), set(self._numbers)
         if not self._top:
             yield [*(f"column {i + 1}" for i in range(self._width)), *names]
-        for number, written in enumerate(self._rows(), start=1):
+        for number, written in enumerate(self._cells, start=1):
             row = [str(cell) for cell in written]
             if number == self._top:
                 row = row[1:] if self._shift < 0 else [""] * self._shift + row
