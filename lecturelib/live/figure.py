@@ -213,8 +213,7 @@ class Live:
             self._redraw(quick=False)
         with one_at_a_time, capture():  # the redraw has reported any warning already
             png = None if self._failure else self._canvas.png()
-        view = {"version_major": 2, "version_minor": 0, "model_id": self.widget.model_id}
-        display({"application/vnd.jupyter.widget-view+json": view}, raw=True)
+        outputs.show_widget(self.widget)
         if png:
             outputs.show_picture(png, self.alt, self._canvas.size)
         else:

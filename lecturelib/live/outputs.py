@@ -2,6 +2,7 @@
 
 import base64
 import html
+from collections.abc import Callable, Iterable
 from typing import Any
 
 from IPython.display import display
@@ -28,10 +29,14 @@ def caption_html(result: Any) -> str:
     if isinstance(result, str):
         return "".join(f"<div>{html.escape(line)}</div>" for line in result.splitlines())
     if hasattr(result, "columns") and hasattr(result, "itertuples"):
-        rows = [("th", result.columns), *(("td", row) for row in result.itertuples(index=False))]
-        cells = ("".join(f"<{tag}>{_cell(value)}</{tag}>" for value in row) for tag, row in rows)
-        return "<table>" + "".join(f"<tr>{row}</tr>" for row in cells) + "</table>"
+        return table_html(result.columns, result.itertuples(index=False), _cell)
     return ""
+
+
+def table_html(header: Iterable[Any], rows: Iterable[Any], as_html: Callable[[Any], str]) -> str:
+    tagged = [("th", header), *(("td", row) for row in rows)]
+    lines = ("".join(f"<{tag}>{as_html(cell)}</{tag}>" for cell in row) for tag, row in tagged)
+    return "<table>" + "".join(f"<tr>{line}</tr>" for line in lines) + "</table>"
 
 
 def _cell(value: Any) -> str:
@@ -45,6 +50,12 @@ def _show_html(body: str, css_class: str) -> None:
         {"text/html": f'<div class="{classes}">{body.replace("$", "<span>$</span>")}</div>'},
         raw=True,
     )
+
+
+def show_widget(widget: Any) -> None:
+    """Without the text that usually goes with it, which a saved notebook would show."""
+    view = {"version_major": 2, "version_minor": 0, "model_id": widget.model_id}
+    display({"application/vnd.jupyter.widget-view+json": view}, raw=True)
 
 
 def show_picture(png: bytes, alt: str, size: tuple[int, int]) -> None:

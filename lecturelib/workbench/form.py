@@ -272,8 +272,7 @@ class Form:
         self.compare.disabled = False
 
     def _ipython_display_(self) -> None:
-        view = {"version_major": 2, "version_minor": 0, "model_id": self.widget.model_id}
-        display({"application/vnd.jupyter.widget-view+json": view}, raw=True)
+        outputs.show_widget(self.widget)
         if self.result:
             outputs.show_picture(self.report.png, ALT, SIZE)
         else:

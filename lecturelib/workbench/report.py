@@ -12,7 +12,7 @@ import pandas as pd
 
 from ..datasets import TableFile
 from ..live.canvas import Canvas
-from ..live.outputs import switch
+from ..live.outputs import switch, table_html
 from . import figures
 from .columns import counted, kind_of, quoted
 from .result import Comparison
@@ -60,10 +60,7 @@ def _list(lines: Iterable[str]) -> str:
 
 
 def _table(header: Iterable[object], rows: Iterable[Iterable[object]]) -> str:
-    tagged = [("th", header), *(("td", row) for row in rows)]
-    lines = ("".join(f"<{tag}>{text(cell)}</{tag}>" for cell in row) for tag, row in tagged)
-    body = "".join(f"<tr>{line}</tr>" for line in lines)
-    return f'<div style="overflow-x: auto"><table>{body}</table></div>'
+    return f'<div style="overflow-x: auto">{table_html(header, rows, text)}</div>'
 
 
 def text_box(value: str, description: str, placeholder: str = "") -> widgets.Text:
@@ -202,9 +199,8 @@ class Report:
         path = Path(name if name.lower().endswith((".csv", ".tsv", ".txt")) else f"{name}.csv")
         self.saved.value = message("Saving…")
         try:
-            if (
-                self._written.get(path) != method or not path.expanduser().exists()
-            ):  # a double click
+            double_click = self._written.get(path) == method and path.expanduser().exists()
+            if not double_click:
                 self.result.save(path, method)
         except (OSError, ValueError) as error:
             cause = getattr(error, "strerror", None) or error
