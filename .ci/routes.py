@@ -242,7 +242,9 @@ def site(home: Path) -> None:
 
 
 def endurance(home: Path) -> None:
-    run(sys.executable, "-m", "pytest", "-q", "-m", "endurance", cwd=ROOT, LECTURELIB_MOVES="2000")
+    """Through run.py, which puts on the PATH the programs that nbgrader calls."""
+    command = sys.executable, "run.py", "test", "-q", "-m", "endurance"
+    run(*command, cwd=ROOT, LECTURELIB_MOVES="2000")
 
 
 def quick(home: Path) -> None:
