@@ -5,7 +5,7 @@ from pathlib import Path
 import nbformat
 from nbclient import NotebookClient
 
-ROOT = Path(__file__).resolve().parent.parent
+ROOT = Path(__file__).resolve().parents[2]
 LESSONS = sorted((ROOT / "notebooks").glob("[0-9][0-9]_*.ipynb"))
 
 
@@ -16,7 +16,7 @@ def read(path):
 def run_lesson(path, then, folder):
     """Run a lesson in `folder`, then the code `then`. Returns the notebook and what `then` printed."""
     notebook = read(path)
-    imports = f"import sys\nsys.path.insert(0, {str(ROOT / 'tests')!r})\n"
+    imports = f"import sys\nsys.path.insert(0, {str(ROOT / 'tests/support')!r})\n"
     notebook.cells.append(nbformat.v4.new_code_cell(imports + then))
     resources = {"metadata": {"path": str(folder)}}
     NotebookClient(notebook, timeout=600, store_widget_state=False, resources=resources).execute()

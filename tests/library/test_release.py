@@ -51,7 +51,7 @@ def release(tmp_path_factory):
 def python(code, library):
     """What `code` writes when it runs on the lecturelib in the folder `library`."""
     check = f"import lecturelib; assert lecturelib.__file__.startswith({str(library)!r})\n"
-    path = os.pathsep.join([str(library), str(ROOT / "tests")])
+    path = os.pathsep.join([str(library), str(ROOT / "tests/support")])
     return subprocess.check_output(
         [sys.executable, "-c", check + code], cwd=library, env=os.environ | {"PYTHONPATH": path}
     )

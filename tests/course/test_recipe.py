@@ -51,7 +51,8 @@ def test_the_recipe_for_a_lesson_gives_one_that_passes(tmp_path):
     )
     edit(project / "docs/lecture-map.md", lambda s: with_row(s, "[06]", f"[{NUMBER}]"))
 
-    tests = [f"tests/test_{name}.py" for name in ("anatomy", "docs", "exercises", "lessons")]
+    tests = [f"tests/course/test_{name}.py" for name in ("anatomy", "docs", "lessons")]
+    tests.append("tests/library/test_exercises.py")
     chosen = "(my_ and not every_control) or next or lecture_map or share"
     for command in (
         ["tools/refresh.py", f"{NEW}.ipynb"],

@@ -13,7 +13,7 @@ from nbformat import v4
 from homework.marking.course import name_of, read
 from homework.marking.model import model_answers
 
-ROOT = Path(__file__).resolve().parent.parent
+ROOT = Path(__file__).resolve().parents[2]
 COMMAND = [sys.executable, "-m", "homework.marking"]
 ENVIRONMENT = os.environ | {"PYTHONPATH": str(ROOT), "JUPYTER_PREFER_ENV_PATH": "1"}
 
