@@ -6,9 +6,8 @@ import unicodedata
 from collections import defaultdict
 from pathlib import Path
 
-from lecturelib.datasets.cells import Cells
-
 from .course import Refusal
+from .table import readings
 
 ID_COLUMNS = ["id", "studentid", "username", "idnumber"]
 NAME_COLUMNS = [["name"], ["fullname"], ["student"], ["firstname", "lastname"]]
@@ -48,15 +47,13 @@ class Roster:
 
 def read_rows(file: Path) -> list[dict[str, str]]:
     """The cells as they were written, so that an id such as 007 keeps its zeros."""
-    try:
-        rows = [[str(cell).strip() for cell in row] for row in Cells(file)]
-    except ValueError as error:
-        raise Refusal(f"The class list {file} cannot be read. {error}") from None
-    for top, row in enumerate(rows):
-        header = [plain(cell) for cell in row]
-        if set(header) & set(ID_COLUMNS):
-            body = [row + [""] * len(header) for row in rows[top + 1 :] if any(row)]
-            return [dict(zip(header, row, strict=False)) for row in body]
+    for table in readings(file):
+        rows = [[cell.strip() for cell in row] for row in table.rows]
+        for top, row in enumerate(rows):
+            header = [plain(cell) for cell in row]
+            if set(header) & set(ID_COLUMNS):
+                body = [row + [""] * len(header) for row in rows[top + 1 :] if any(row)]
+                return [dict(zip(header, row, strict=False)) for row in body]
     raise Refusal(f"The class list {file} has no column of ids. Give that column the heading id.")
 
 
