@@ -8,7 +8,6 @@ from math import comb
 from typing import Any, Self, TypeAlias
 
 import numpy as np
-from scipy.spatial.distance import cdist
 
 from .contract import (
     Array,
@@ -24,7 +23,7 @@ from .contract import (
     within_memory,
 )
 from .contract.parameters import Immutable
-from .kernels import SquaredExponential
+from .kernels.stationary import SquaredExponential, squared_distances
 
 __all__ = ["Polynomial", "RadialBasis", "RandomFourier"]
 
@@ -100,7 +99,7 @@ class RadialBasis(Immutable):
         X = as_matrix(X)
         same_columns(X, self.centres, "centres")
         _fits(2 * len(X) * len(self.centres), f"{len(self.centres):,} centres", X)
-        return np.exp(cdist(X, self.centres, "sqeuclidean") / (-2 * self.bandwidth**2))
+        return np.exp(squared_distances(X, self.centres) / (-2 * self.bandwidth**2))
 
 
 def _fixed_seed(name: str, seed: Any) -> int:

@@ -2,6 +2,7 @@
 
 import platform
 import re
+import sys
 import tomllib
 from importlib import metadata
 from pathlib import Path
@@ -16,6 +17,7 @@ __all__ = ["check_setup"]
 PYPROJECT = Path(__file__).resolve().parent.parent / "pyproject.toml"
 # Each package with a half that runs in the browser, and that half's folder in labextensions.
 EXTENSIONS = {"jupyterlab_widgets": "@jupyter-widgets/jupyterlab-manager", "anywidget": "anywidget"}
+CORE = ("numpy", "scipy", "matplotlib", "ipywidgets", "anywidget")  # what every lesson needs
 
 
 def check_setup() -> None:
@@ -24,11 +26,13 @@ def check_setup() -> None:
     It looks at the environment of the Python that runs it, which in a notebook is the kernel's.
     """
     python, packages = _declared()
+    # In a browser, packages are fetched as lessons need them, and the page brings the extensions.
+    in_browser = sys.platform == "emscripten"
     findings = {
         "Python": _python(python),
-        "Packages": _packages(packages),
+        "Packages": _packages([r for r in packages if not in_browser or r.name in CORE]),
         "Data files": _data(),
-        "Widget extensions": _extensions(),
+        "Widget extensions": None if in_browser else _extensions(),
     }
     for part, problem in findings.items():
         print(f"{part + ':':<19}{problem or 'ok'}".replace("\n", "\n" + " " * 19))

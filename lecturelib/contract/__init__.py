@@ -1,6 +1,6 @@
 """What every model promises: checked input, parameters by name, roll-back, chunks and limits."""
 
-from .limits import at_most, chunks, within_memory
+from .limits import at_most, chunks, one_thread, within_memory
 from .model import Classifier, Model, NotFittedError, Regressor
 from .settings import (
     non_negative,
@@ -49,6 +49,7 @@ __all__ = [
     "chunks",
     "column_names",
     "non_negative",
+    "one_thread",
     "positive",
     "same_columns",
     "same_length",

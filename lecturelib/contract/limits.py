@@ -1,7 +1,11 @@
 """Work in chunks, and refuse at once what would still run out of memory or never end."""
 
 import os
+import sys
 from collections.abc import Iterator
+from contextlib import AbstractContextManager, nullcontext
+from functools import cache
+from typing import Any
 
 import numpy as np
 
@@ -21,6 +25,20 @@ def within_memory(numbers: float, what: str, fix: str) -> None:
             f"{what} would take {needed:,.1f} GB of memory, and the limit is {limit:g}. {fix}, "
             "or set the environment variable LECTURELIB_MAX_GB if you have the memory."
         )
+
+
+@cache
+def _thread_pools() -> Any:
+    from threadpoolctl import ThreadpoolController
+
+    return ThreadpoolController()
+
+
+def one_thread() -> AbstractContextManager[Any]:
+    """Keep BLAS to one thread inside. Python in a browser has no more, and no threadpoolctl."""
+    if sys.platform == "emscripten":
+        return nullcontext()
+    return _thread_pools().limit(limits=1, user_api="blas")
 
 
 # glibc hands freed memory back to the system unless it has seen a larger block freed. Each chunk

@@ -1,8 +1,9 @@
 """The course's real data, the lectures' simulated examples, and a reader for your own table."""
 
+from typing import Any
+
 from .bundled import load, names, path
 from .examples import cosine, parabola, wave, wave_function
-from .table import TableFile, read_table
 
 __all__ = [
     "TableFile",
@@ -15,3 +16,16 @@ __all__ = [
     "wave",
     "wave_function",
 ]
+
+
+def __getattr__(name: str) -> Any:
+    """The reader of tables needs pandas, so it is imported only when it is asked for."""
+    if name not in __all__:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    from . import table
+
+    return getattr(table, name)
+
+
+def __dir__() -> list[str]:
+    return __all__

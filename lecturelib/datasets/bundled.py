@@ -1,10 +1,12 @@
 """The files of data/. Their sources and terms are in data/SOURCES.md."""
 
 from pathlib import Path
-
-import pandas as pd
+from typing import TYPE_CHECKING
 
 from ..launch.resources import folder
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 
 def names() -> list[str]:
@@ -22,6 +24,8 @@ def path(name: str) -> Path:
     return folder("data") / f"{name}.csv"
 
 
-def load(name: str) -> pd.DataFrame:
+def load(name: str) -> "pd.DataFrame":
     """A bundled table, by its file's name without ".csv"."""
+    import pandas as pd
+
     return pd.read_csv(path(name))

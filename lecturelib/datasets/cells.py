@@ -12,9 +12,6 @@ from pathlib import Path
 from statistics import mode
 from typing import Any
 
-import charset_normalizer
-from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetVisibleEnum
-
 from .columns import Unclear, is_value
 
 Rows = dict[int, tuple[Any, ...]]  # by their number in the file
@@ -79,6 +76,8 @@ def filled(rows: Iterable[Sequence[Any]]) -> Rows:
 
 def decode(raw: bytes, encoding: str | None) -> tuple[str, str]:
     """The text, and the name of its encoding."""
+    import charset_normalizer
+
     try:
         names = [codecs.lookup(encoding).name.removesuffix("-sig")] if encoding else ENCODINGS
     except LookupError:
@@ -158,6 +157,8 @@ def find_separator(text: str) -> str:
 
 def sheet_rows(raw: bytes, sheet: str | int | None) -> list[list[Any]]:
     """A cell is a number where the workbook stores one, and text otherwise."""
+    from python_calamine import CalamineError, CalamineWorkbook
+
     try:
         if raw.startswith(b"PK"):
             _check_size(zipfile.ZipFile(io.BytesIO(raw)))
@@ -193,7 +194,9 @@ def _check_size(archive: zipfile.ZipFile) -> None:
             )
 
 
-def _chosen(book: CalamineWorkbook, sheet: str | int | None) -> CalamineSheet:
+def _chosen(book: Any, sheet: str | int | None) -> Any:
+    from python_calamine import CalamineError, SheetVisibleEnum
+
     if sheet is not None:
         named = [name for i, name in enumerate(book.sheet_names) if sheet in (i, name)]
         if not named:

@@ -3,10 +3,10 @@
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.spatial.distance import cdist
 
 from ..contract import Array, non_negative, positive, whole_or_zero
 from .base import ByName, Kernel, mean_square
+from .stationary import squared_distances
 
 
 @dataclass(frozen=True)
@@ -25,7 +25,7 @@ class Linear(Kernel):
         return self.variance * np.sum(X**2, axis=1)
 
     def remoteness(self, X: Array, Z: Array) -> Array:
-        return cdist(X, Z, "sqeuclidean")
+        return squared_distances(X, Z)
 
     def gradient(self, X: Array, Z: Array, W: Array) -> ByName:
         return {"variance": np.vdot(W, self.matrix(X, Z))}

@@ -5,8 +5,6 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from rapidfuzz.distance.Levenshtein import distance
-from rapidfuzz.process import cdist
 
 from ..contract import Array, Inputs, as_items, as_words, at_most, positive, squarable
 from .base import Kernel
@@ -27,6 +25,9 @@ class Levenshtein(Kernel):
 
     def edits(self, X: Inputs, Z: Inputs = None) -> Array:
         """The matrix of edit distances LD(x_i, z_j)."""
+        from rapidfuzz.distance.Levenshtein import distance
+        from rapidfuzz.process import cdist
+
         X, Z = self._pair(X, Z)
         pairs = sum(map(len, X)) * sum(map(len, Z))
         what = f"The edit distances of X compare {pairs:,} pairs of letters"

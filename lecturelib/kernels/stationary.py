@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from scipy.spatial.distance import cdist
+import scipy
 
 from ..contract import Array, Inputs, as_matrix, positive, squarable
 from .base import ByName, Kernel, mean_square
@@ -14,7 +14,7 @@ from .base import ByName, Kernel, mean_square
 def squared_distances(X: Array, Z: Array) -> Array:
     """‖x_i − z_j‖². Differences come first: expanding the square loses every digit on timestamps."""
     if X.shape[1] > 1:
-        return cdist(X, Z, "sqeuclidean")
+        return scipy.spatial.distance.cdist(X, Z, "sqeuclidean")
     with np.errstate(over="ignore"):  # for one input, this is twice as quick
         differences = X - Z.T
         return np.square(differences, out=differences)
@@ -49,7 +49,7 @@ class Stationary(Kernel):
 
     def r2(self, X: Array, Z: Array, bandwidth: float | Sequence[float]) -> Array:
         if np.ndim(bandwidth):
-            return cdist(X, Z, "sqeuclidean", w=np.power(bandwidth, -2.0))
+            return scipy.spatial.distance.cdist(X, Z, "sqeuclidean", w=np.power(bandwidth, -2.0))
         r2 = squared_distances(X, Z)
         r2 *= np.power(bandwidth, -2.0)
         return r2

@@ -7,15 +7,14 @@ import traceback
 import warnings
 from collections import deque
 from collections.abc import Callable, Mapping, Sequence
-from functools import cache
 from typing import Any
 
 import ipywidgets as widgets
 import numpy as np
 from IPython.display import display
 from PIL import Image
-from threadpoolctl import ThreadpoolController
 
+from ..contract import one_thread
 from ..contract.progress import no_progress
 from . import outputs
 from .board import Board
@@ -29,7 +28,6 @@ from .snapshot import with_own_globals
 SIZE = (760, 320)  # with six controls above it, this fits a 1280 × 720 window
 SLOW = 0.2  # seconds: a figure slower than this redraws only when a slider is released
 on_screen: dict["Live", tuple[Any, Any]] = {}  # each figure's cell, and which run of that cell
-_blas = cache(ThreadpoolController)
 
 
 def description(function: Callable[..., Any]) -> str:
@@ -205,7 +203,7 @@ class Live:
             return self.function(ax, **values), time.perf_counter() - start
 
         # On matrices this small, a second BLAS thread only adds jitter.
-        with no_progress(), _blas().limit(limits=1, user_api="blas"):
+        with no_progress(), one_thread():
             return canvas.draw(timed, afresh)
 
     def _ipython_display_(self) -> None:

@@ -4,8 +4,7 @@ from functools import wraps
 from typing import Any, cast
 
 import numpy as np
-from scipy.spatial import KDTree
-from scipy.spatial.distance import cdist
+import scipy
 
 from ..contract import Array, Inputs, warn
 from ..contract.wrappers import Method
@@ -36,7 +35,9 @@ def watching_the_weights(predict: Method) -> Method:
         if not len(predicted):
             return predicted
         if ridge := self._ridge[0]:
-            farthest = KDTree(self.X_).query(self._queries(X))[0].max() / self.bandwidth_
+            farthest = (
+                scipy.spatial.KDTree(self.X_).query(self._queries(X))[0].max() / self.bandwidth_
+            )
             if np.exp(-(farthest**2) / 2) < 1e-8 * ridge:
                 warn(
                     "Far from the data the ridge outweighs every point, so the prediction falls to 0. "
@@ -61,6 +62,6 @@ def _isolated(model: Any) -> bool:
 
     If they weigh more, a wild prediction comes from a query in a gap or far outside the data.
     """
-    r2 = cdist(model.X_[:: 1 + len(model.X_) // 30], model.X_, "sqeuclidean")
+    r2 = scipy.spatial.distance.cdist(model.X_[:: 1 + len(model.X_) // 30], model.X_, "sqeuclidean")
     others = np.exp(-r2 / (2 * model.bandwidth_**2)).sum(axis=1, where=r2 > 0)
     return bool(np.median(others) < 1)

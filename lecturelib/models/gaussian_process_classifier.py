@@ -6,7 +6,6 @@ from functools import partial
 from typing import Any, Self
 
 import numpy as np
-from scipy.special import expit, log_expit
 
 from ..contract import Array, Classifier, Inputs
 from ..contract.wrappers import fitting, predicting
@@ -16,7 +15,7 @@ from ..kernels.validity import valid_gram
 from ..solvers.cholesky import Cholesky, factorise
 from ..solvers.gradients import half_trace_gradient
 from ..solvers.hyperparameters import maximise
-from ..solvers.newton import minimise_logistic_loss
+from ..solvers.newton import logistic, minimise_logistic_loss
 from ..solvers.quadrature import logistic_average
 from .base import KernelModel, classes_and_signs
 from .process import differentiable, never_negative
@@ -49,7 +48,7 @@ class GaussianProcessClassifier(Classifier, KernelModel):
         K = valid_gram(self.kernel_, X)
         self.alpha_ = minimise_logistic_loss(K, y, penalty=1.0)
         f = K @ self.alpha_
-        self._root_W = np.sqrt(expit(f) * expit(-f))
+        self._root_W = np.sqrt(logistic(f) * logistic(-f))
         self._factor = factorise(self._root_W[:, None] * K * self._root_W, 1.0)  # B = I + √W K √W
         self._log_evidence = _laplace(y, f, self.alpha_, self._factor)
         return self
@@ -89,7 +88,7 @@ class GaussianProcessClassifier(Classifier, KernelModel):
 
 def _laplace(y: Array, f: Array, alpha: Array, factor: Cholesky) -> float:
     """log p(y | X) ≈ log p(y | f) − ½ fᵀK⁻¹f − ½ log |B|, at the peak f."""
-    return float(log_expit(y * f).sum() - alpha @ f / 2 - factor.log_determinant() / 2)
+    return float(-np.logaddexp(0, -y * f).sum() - alpha @ f / 2 - factor.log_determinant() / 2)
 
 
 def _evidence(X: Array, y: Array, kernel: Kernel) -> tuple[float, ByName]:
@@ -100,12 +99,12 @@ def _evidence(X: Array, y: Array, kernel: Kernel) -> tuple[float, ByName]:
     K = kernel.gram(X)
     alpha = minimise_logistic_loss(K, y, penalty=1.0, quietly=True)
     f = K @ alpha
-    root_W = np.sqrt(expit(f) * expit(-f))
+    root_W = np.sqrt(logistic(f) * logistic(-f))
     factor = factorise(root_W[:, None] * K * root_W, 1.0)
     lower = factor.inverse_triangle()
     B_inverse = lower + np.tril(lower, -1).T
     R = root_W[:, None] * B_inverse * root_W
-    by_peak = (1 - B_inverse.diagonal()) * (expit(f) - 0.5)  # ∂(−½ log |B|) / ∂f
+    by_peak = (1 - B_inverse.diagonal()) * (logistic(f) - 0.5)  # ∂(−½ log |B|) / ∂f
     u = by_peak - R @ (K @ by_peak)
     gradient = half_trace_gradient(kernel, X, alpha, R - np.outer(u, alpha) - np.outer(alpha, u))
     return _laplace(y, f, alpha, factor), gradient

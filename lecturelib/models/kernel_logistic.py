@@ -4,13 +4,12 @@ from dataclasses import KW_ONLY, dataclass
 from typing import Self
 
 import numpy as np
-from scipy.special import expit
 
 from ..contract import Array, Classifier, Inputs, positive
 from ..contract.wrappers import fitting, predicting
 from ..kernels import Kernel
 from ..kernels.validity import valid_gram
-from ..solvers.newton import minimise_logistic_loss
+from ..solvers.newton import logistic, minimise_logistic_loss
 from .base import KernelModel, classes_and_signs
 
 
@@ -46,4 +45,4 @@ class KernelLogisticRegression(Classifier, KernelModel):
 
     def predict_proba(self, X: Inputs) -> Array:
         """p(y) = 1 / (1 + exp(−y f)) for y = −1 and +1, so in the order of `classes_`."""
-        return expit(np.outer(self.decision_function(X), [-1, 1]))
+        return logistic(np.outer(self.decision_function(X), [-1, 1]))

@@ -6,11 +6,11 @@ from functools import partial
 from typing import Any, Self
 
 import numpy as np
-from scipy.spatial.distance import cdist
 
 from ..contract import Array, Inputs, chunks, non_negative, whole
 from ..contract.wrappers import fitting, predicting
 from ..features import RadialBasis, design_in_blocks
+from ..kernels.stationary import squared_distances
 from ..solvers.descent import Step, descend, learnable
 from ..solvers.least_squares import least_squares
 from ..solvers.placement import spread_over
@@ -76,7 +76,7 @@ def _loss_and_gradient(X: Array, y: Array, lam: float, basis: RadialBasis, theta
         residual = Phi @ theta - y[rows]
         pull = 2 / n * residual[:, None] * Phi * theta / width**2
         loss += residual @ residual / n
-        by_width += np.vdot(pull, cdist(X[rows], centres, "sqeuclidean")) / width
+        by_width += np.vdot(pull, squared_distances(X[rows], centres)) / width
         # x − μ is taken as (x − x₀) − (μ − x₀), which keeps its digits far from the origin.
         by_centres += pull.T @ (X[rows] - X[0]) - pull.sum(axis=0)[:, None] * (centres - X[0])
     return Step(width, centres, float(loss), float(by_width), by_centres)

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 import numpy as np
-from scipy.spatial import KDTree
+import scipy
 
 from ..contract import Array, at_most, positive, warn, whole
 from ..contract.progress import progress
@@ -80,7 +80,7 @@ def descend(
 
 def _width_that_suits(X: Array, centres: Array) -> float:
     """Wide enough to reach the next centre, and the points between. 0 if all of them coincide."""
-    to_points = 2 * np.median(KDTree(centres).query(X[:: 1 + len(X) // 300])[0])
+    to_points = 2 * np.median(scipy.spatial.KDTree(centres).query(X[:: 1 + len(X) // 300])[0])
     return float(max(np.nan_to_num(spacing(centres), posinf=0), to_points))
 
 

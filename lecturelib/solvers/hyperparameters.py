@@ -12,7 +12,7 @@ from itertools import cycle, islice
 from typing import Any
 
 import numpy as np
-from scipy.optimize import minimize
+import scipy
 
 from ..contract import Array, at_most, positive, warn, whole
 from ..contract.progress import progress
@@ -86,7 +86,7 @@ def _descend(
         return value, gradient / stretch
 
     options = {"maxiter": steps, "ftol": tolerance, "gtol": 1e-6 / stretch, "maxcor": 20}
-    result = minimize(
+    result = scipy.optimize.minimize(
         stretched, start * stretch, jac=True, bounds=bounds * stretch, options=options
     )
     result.x, result.jac = result.x / stretch, result.jac * stretch

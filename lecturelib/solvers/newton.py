@@ -6,12 +6,16 @@ A step that does not lower the objective is halved until it does.
 """
 
 import numpy as np
-from scipy.special import expit
 
 from ..contract import Array, warn
 from .cholesky import factorise
 
 MAX_STEPS = 100
+
+
+def logistic(f: Array) -> Array:
+    """1 / (1 + exp(−f)), without overflow."""
+    return np.exp(-np.logaddexp(0, -f))
 
 
 def minimise_logistic_loss(K: Array, y: Array, penalty: float, quietly: bool = False) -> Array:
@@ -23,7 +27,7 @@ def minimise_logistic_loss(K: Array, y: Array, penalty: float, quietly: bool = F
 
     alpha = np.zeros(len(y))
     for _ in range(MAX_STEPS):
-        doubt = expit(-y * (K @ alpha))
+        doubt = logistic(-y * (K @ alpha))
         slope = penalty * alpha - y * doubt
         # Solve (WK + penalty · I) step = −slope through a symmetric matrix; W is the curvature.
         s = np.sqrt(doubt * (1 - doubt))

@@ -1,9 +1,13 @@
 """Where to put RBF centres or inducing points when the caller gives only their number."""
 
 import numpy as np
-from scipy.spatial.distance import cdist
+import scipy
 
 from ..contract import Array, within_memory
+
+
+def _distances(X: Array, Z: Array) -> Array:
+    return scipy.spatial.distance.cdist(X, Z).round(9)  # rounded, so that ties ignore the units
 
 
 def spread_over(X: Array, count: int) -> Array:
@@ -22,10 +26,10 @@ def spread_over(X: Array, count: int) -> Array:
     chosen, gap = [], np.full(len(sample), np.inf)
     for _ in range(count):
         chosen.append(int(gap.argmax()))
-        gap = np.minimum(gap, cdist(sample[chosen[-1:]], sample)[0].round(9))
+        gap = np.minimum(gap, _distances(sample[chosen[-1:]], sample)[0])
     centres = sample[chosen]
     for _ in range(20):
-        owner = cdist(sample, centres).round(9).argmin(axis=1)  # rounded, so ties ignore the units
+        owner = _distances(sample, centres).argmin(axis=1)
         sums, members = np.zeros_like(centres), np.bincount(owner, minlength=count)[:, None]
         np.add.at(sums, owner, sample)
         centres = np.where(members > 0, sums / np.maximum(members, 1), centres)

@@ -5,16 +5,17 @@ grid of whichever is narrower leaves a smooth function of it, for which such sum
 """
 
 import numpy as np
-from scipy.special import expit, ndtr
 
 from ..contract import Array
 
 Z, T = 0.75 * np.arange(-8, 9), 0.75 * np.arange(-24, 25)
-GAUSSIAN, LOGISTIC = np.exp(-(Z**2) / 2), expit(T) * expit(-T)
+GAUSSIAN, LOGISTIC = np.exp(-(Z**2) / 2), 1 / np.cosh(T / 2) ** 2
 
 
 def logistic_average(mean: Array, variance: Array) -> Array:
     """∫ N(f | mean, variance) / (1 + exp(−f)) df."""
+    from scipy.special import expit, ndtr
+
     narrow, mean, std = variance <= 1, mean[:, None], np.sqrt(variance)[:, None]
     average = np.empty(len(mean))
     average[narrow] = expit(mean[narrow] + std[narrow] * Z) @ GAUSSIAN / GAUSSIAN.sum()

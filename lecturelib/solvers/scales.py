@@ -1,7 +1,7 @@
 """The finest scale on which inputs can show structure: the spacing of neighbouring points."""
 
 import numpy as np
-from scipy.spatial import KDTree
+import scipy
 
 from ..contract import Array
 
@@ -10,7 +10,7 @@ def spacing(X: Array) -> float:
     """The median distance from a point to its nearest distinct one; infinite if there is none."""
     distinct = np.unique(X, axis=0)
     some = distinct[:: 1 + len(distinct) // 300]
-    return float(np.median(KDTree(distinct).query(some, k=[2])[0]))
+    return float(np.median(scipy.spatial.KDTree(distinct).query(some, k=[2])[0]))
 
 
 def spacings(X: Array) -> Array:

@@ -6,7 +6,7 @@ from functools import reduce
 from typing import Any, Literal, TypeAlias
 
 import numpy as np
-from scipy.spatial import KDTree
+import scipy
 
 from ..contract import Array, at_most, chunks, within_memory
 from ..features import count_monomials, monomials
@@ -70,7 +70,7 @@ class Windows:
             self.X, self.y = X[self.rows], y[self.rows]
             self.gapless = not min_weight and np.diff(self.X[:, 0]).max() < bandwidth
         if min_weight:
-            self.tree = KDTree(X)
+            self.tree = scipy.spatial.KDTree(X)
             # How much farther than the nearest point a point may be, in squared distance.
             self.reach = -2 * np.log(min_weight) * bandwidth**2
 

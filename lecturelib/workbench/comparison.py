@@ -5,11 +5,10 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 import pandas as pd
-from threadpoolctl import threadpool_limits
 
-from ..contract import Array, NumericalWarning
+from ..contract import Array, NumericalWarning, one_thread
 from ..contract.progress import progress
-from ..datasets import TableFile
+from ..datasets.table import TableFile
 from ..models import SparseGaussianProcess
 from .columns import (
     MOST_COLUMNS,
@@ -58,7 +57,7 @@ def compare(
     gp = "sparse Gaussian process" if many else "Gaussian process"
     moments, held_out = np.empty((len(table), 3)), np.zeros(len(table), dtype=bool)
     guesses, fitted_on = [], {}
-    with progress("Comparing") as bar, threadpool_limits(1, "blas"), warnings.catch_warnings():
+    with progress("Comparing") as bar, one_thread(), warnings.catch_warnings():
         # A search always visits poor settings. The held-out errors show whether that mattered.
         warnings.simplefilter("ignore", NumericalWarning)
         report, steps = report or bar, len(METHODS) + 1

@@ -11,9 +11,9 @@ import pandas as pd
 from IPython.display import display
 
 from ..contract.progress import no_progress
-from ..datasets import TableFile
 from ..datasets.cells import MAX_BYTES
 from ..datasets.columns import Unclear
+from ..datasets.table import TableFile
 from ..live import outputs
 from .columns import as_numbers, kind_of, suggested_inputs, varies
 from .comparison import compare

@@ -10,7 +10,7 @@ from typing import Any
 import ipywidgets as widgets
 import pandas as pd
 
-from ..datasets import TableFile
+from ..datasets.table import TableFile
 from ..live.canvas import Canvas
 from ..live.outputs import switch, table_html
 from . import figures

@@ -15,7 +15,7 @@ import pandas as pd
 
 from ..contract import Array, NumericalWarning
 from ..contract.progress import no_progress
-from ..datasets import TableFile
+from ..datasets.table import TableFile
 from .columns import centre_and_scale, kind_of
 from .methods import MANY_ROWS, METHODS, Predictor, Split, Training
 

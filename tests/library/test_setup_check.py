@@ -136,3 +136,13 @@ def test_the_first_cell_of_the_course_names_the_fix_when_an_import_fails(monkeyp
     monkeypatch.setitem(sys.modules, module, None)
     with pytest.raises(ImportError, match=rf"(?s){module}.*python run\.py.*requirements\.txt"):
         exec(next(cell.source for cell in cells if cell.cell_type == "code"), {})
+
+
+def test_a_browser_needs_no_server_and_no_threads(report, monkeypatch):
+    absent = dict.fromkeys(["threadpoolctl", "jupyter-server", "jupyterlab", "ipykernel", "pandas"])
+    pretend_versions(monkeypatch, **absent)
+    monkeypatch.setattr(setup_check, "_extension_folders", list)
+    monkeypatch.setattr(sys, "platform", "emscripten")
+    assert report() == HEALTHY
+    pretend_versions(monkeypatch, anywidget=None)
+    assert_one_problem(report(), "anywidget is missing")
