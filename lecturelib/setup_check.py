@@ -10,7 +10,7 @@ from pathlib import Path
 from packaging.requirements import Requirement
 from packaging.specifiers import SpecifierSet
 
-from .launch.resources import folder
+from .resources import folder
 
 __all__ = ["check_setup"]
 

@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from ..launch.resources import folder
+from ..resources import folder
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -1,29 +1,44 @@
 """Checks, hints and reference solutions. Each lesson's exercises are in notebooks/exercises."""
 
+import copy
 import difflib
+import functools
 import html
 import importlib
+import re
+import runpy
 import sys
 from collections.abc import Callable
-from importlib.machinery import SourceFileLoader
-from types import ModuleType
+from pathlib import Path
 from typing import Any
 
-from ..launch.resources import folder
-from .exercise import EXERCISES, Exercise, Verdict
+import numpy as np
 
-__all__ = ["Verdict", "check", "hint", "solution", "yours_or_reference"]
+from ..resources import folder
+from .exercise import EXERCISES, Exercise, Verdict, exercise
 
-for _file in sorted((folder("notebooks") / "exercises").glob("[0-9]*.py")):
-    SourceFileLoader(_file.stem, str(_file)).exec_module(ModuleType(_file.stem))
+__all__ = ["Verdict", "check", "exercise", "find", "hint", "solution", "yours_or_reference"]
 
 _COLOURS = {"right": "#009E73", "not attempted": "#7f7f7f", "help": "#0072B2"}
 
 
-def _find(which: Any) -> Exercise:
-    name = which if isinstance(which, str) else getattr(which, "__name__", repr(which))
+@functools.cache
+def _shipped() -> dict[str, Path]:
+    """The file that defines each of the lessons' exercises."""
+    files = (folder("notebooks") / "exercises").glob("[0-9]*.py")
+    pattern = re.compile(r"^@exercise\(.*?^def (\w+)", re.M | re.S)
+    return {name: file for file in files for name in pattern.findall(file.read_text("utf-8"))}
+
+
+def find(name: str | Callable[..., Any]) -> Exercise:
+    """An exercise, by its name or by a function of that name. Only its own lesson's file is run."""
+    name = name if isinstance(name, str) else getattr(name, "__name__", repr(name))
+    if name not in EXERCISES and (file := _shipped().get(name)):
+        own = dict(EXERCISES)  # a lecturer's exercise keeps its name
+        runpy.run_path(str(file), run_name=file.stem)
+        EXERCISES.update(own)
     if name not in EXERCISES:
-        near = difflib.get_close_matches(name[:60].lower(), EXERCISES, n=1)
+        near = difflib.get_close_matches(name[:60].lower(), [*EXERCISES, *_shipped()], n=1)
         advice = (
             f'Did you mean "{near[0]}"?'
             if near
@@ -50,22 +65,18 @@ def _say(message: str, status: str) -> None:
 def check(function: Callable[..., Any]) -> Verdict:
     """Run your function on several inputs, and say what it got right or wrong. Never raises."""
     try:
-        exercise = _find(function)
+        verdict = find(function).judge(function)
     except ValueError as error:
         verdict = Verdict("error", str(error))
-    else:
-        verdict = exercise.judge(function)
     _say(verdict.message, verdict.status)
     return verdict
 
 
 def _help_with(which: Any, text: Callable[[Exercise], str]) -> None:
     try:
-        exercise = _find(which)
+        _say(text(find(which)), "help")
     except ValueError as error:
         _say(str(error), "error")
-    else:
-        _say(text(exercise), "help")
 
 
 def hint(name: str | Callable[..., Any]) -> None:
@@ -80,9 +91,18 @@ def solution(name: str | Callable[..., Any]) -> None:
 
 def yours_or_reference(function: Callable[..., Any]) -> tuple[Callable[..., Any], str]:
     """For a figure: your function if it is right, else the reference, and a line that says which."""
-    exercise = _find(function)
-    if exercise.judge(function):
-        return function, f"Drawn with your {exercise.name}."
-    return exercise.reference, (
-        f"Drawn with the reference {exercise.name}. Solve the exercise and run this cell again to use yours."
-    )
+    task = find(function)
+    if not task.judge(function):
+        advice = "Solve the exercise and run this cell again to use yours."
+        return task.reference, f"Drawn with the reference {task.name}. {advice}"
+
+    @functools.wraps(function)
+    def on_copies(*inputs: Any, **named: Any) -> Any:
+        """The check gave it copies too, so a right answer may well change its inputs."""
+        return function(*map(_copy, inputs), **{name: _copy(v) for name, v in named.items()})
+
+    return on_copies, f"Drawn with your {task.name}."
+
+
+def _copy(value: Any) -> Any:
+    return copy.deepcopy(value) if isinstance(value, np.ndarray | list) else value

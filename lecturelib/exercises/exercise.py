@@ -94,11 +94,24 @@ class Exercise:
             return Verdict(
                 "error", f"Pass the function itself, without quotes: check({self.name})."
             )
+        try:
+            return self._compare(function)
+        except (Exception, OutOfTime) as error:
+            return Verdict(
+                "error",
+                f"The checker failed, so {self.name} was not judged: {error!r}\n"
+                "Restart the kernel and try again. If it fails again, tell your lecturer.",
+            )
+
+    def _compare(self, function: Function) -> Verdict:
         cases = sorted(self.cases(np.random.default_rng(0)), key=_size)
+        wanted = [trial.result for trial in self._run(self.reference, cases)]
+        for result in wanted:
+            if isinstance(result, BaseException):
+                raise result
         trials = self._run(function, cases)
         if all(_unfinished(trial.result) for trial in trials):
             return self._without_a_result(function, trials[0])
-        wanted = [trial.result for trial in self._run(self.reference, cases)]
         failed = [(w, t) for w, t in zip(wanted, trials, strict=False) if not same(w, t.result)]
         if not failed:
             right = f"Right: {self.name} gives the expected result on all {len(cases)} inputs."
@@ -130,7 +143,8 @@ class Exercise:
         if symptom := mistake.symptom:
             return any(_holds(symptom, trial) for trial in trials)
         known = self._run(mistake.function, [trial.case for trial in trials])
-        return all(same(a.result, b.result) for a, b in zip(known, trials, strict=True))
+        pairs = [(a.result, b.result) for a, b in zip(known, trials, strict=True)]
+        return all(type(a) is type(b) if isinstance(a, Exception) else same(a, b) for a, b in pairs)
 
     def _verdict(self, status: str, message: str, trial: Trial) -> Verdict:
         """The message and, if the function printed anything, that and the input."""

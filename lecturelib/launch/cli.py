@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from .. import __version__
-from .resources import folder
+from ..resources import folder
 
 FIRST_LESSON = "00_start_here.ipynb"
 FOR_LAB = [

@@ -5,9 +5,7 @@ import inspect
 import re
 
 import pytest
-from lessons import LESSONS, ROOT, read
-
-from lecturelib.exercises.exercise import EXERCISES
+from lessons import EXERCISES, LESSONS, ROOT, read
 
 each_notebook = pytest.mark.parametrize("path", LESSONS, ids=lambda path: path.stem)
 each_lesson = pytest.mark.parametrize("path", LESSONS[1:], ids=lambda path: path.stem)

@@ -4,6 +4,7 @@ import doctest
 import importlib
 import inspect
 import re
+import sys
 from functools import reduce
 from itertools import pairwise
 from urllib.parse import unquote
@@ -41,7 +42,8 @@ def look_up(name):
 
 @pytest.mark.parametrize("page", [p for p in PAGES if ">>>" in prose(p)], ids=lambda p: p.name)
 def test_examples_run(page, monkeypatch):
-    monkeypatch.setattr("lecturelib.exercises.exercise.EXERCISES", registry := dict(EXERCISES))
+    registry = dict(EXERCISES)
+    monkeypatch.setattr(sys.modules["lecturelib.exercises.exercise"], "EXERCISES", registry)
     monkeypatch.setattr("lecturelib.exercises.EXERCISES", registry)
     failed, attempted = doctest.testfile(str(page), module_relative=False, encoding="utf-8")
     assert attempted and not failed

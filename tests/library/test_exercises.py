@@ -1,10 +1,13 @@
+import subprocess
 import sys
+import threading
 
 import numpy as np
 import pytest
+from lessons import EXERCISES
 
 from lecturelib.exercises import check, hint, solution, yours_or_reference
-from lecturelib.exercises.exercise import EXERCISES, Exercise, Verdict
+from lecturelib.exercises.exercise import Exercise, Verdict
 
 each_exercise = pytest.mark.parametrize("exercise", EXERCISES.values(), ids=EXERCISES)
 
@@ -62,7 +65,11 @@ def test_changing_the_inputs_does_not_fool_the_check():
         return k_star @ np.linalg.inv(K) @ y
 
     assert check(gp_mean)
-    assert yours_or_reference(gp_mean) == (gp_mean, "Drawn with your gp_mean.")
+    function, note = yours_or_reference(gp_mean)
+    K, y = np.eye(2), np.array([1.0, 2.0])
+    for _ in range(2):  # a figure gives the same K to the mean and to the variance
+        assert function(K, np.eye(2), y, noise_std=1.0) == pytest.approx(y / 2)
+    assert note == "Drawn with your gp_mean." and np.array_equal(K, np.eye(2))
 
 
 def test_a_figure_says_when_it_draws_the_reference():
@@ -156,14 +163,57 @@ def test_slips_that_no_exercise_lists_are_named(answer, result, words):
         ["while True: print(y)"],
         ["while len(y) > 2: pass", "return y"],
         ["while True:", "    try: return np.linalg.cholesky(-K)", "    except: pass"],
+        ["while True:", "    try:", "        while True: pass", "    except: continue"],
+        [
+            "kept = []",
+            "while True:",
+            "    try: y = -y",
+            "    except BaseException as e: kept += [e]",
+        ],
+        ["return [i for i in iter(int, 1) if i]"],
+        ["import timeit", "timeit.timeit(np.random.default_rng, number=10**12)"],
     ],
 )
 def test_an_endless_loop_gets_a_verdict(answer, loop, monkeypatch):
     assert sys.modules[Verdict.__module__].PATIENCE < 10
-    monkeypatch.setattr(f"{Verdict.__module__}.PATIENCE", 0.2)
+    monkeypatch.setattr(sys.modules[Verdict.__module__], "PATIENCE", 0.2)
+    monkeypatch.delattr(threading.Thread, "start")  # a browser has no threads
+    tracer, errors = sys.gettrace(), (np.geterr(), np.geterrcall())
     verdict = answer(*loop)
+    assert (sys.gettrace(), (np.geterr(), np.geterrcall())) == (tracer, errors)
     assert verdict.status == "error" and "did not finish" in verdict.message
     assert len(verdict.message) < 3000
+
+
+def test_a_check_leaves_numpys_settings_and_random_numbers_as_they_were(answer):
+    def state():
+        return np.geterr(), np.get_printoptions(), str(np.random.get_state())  # noqa: NPY002
+
+    before = state()
+    changes = ["np.seterr(all='raise')", "np.set_printoptions(2)", "np.random.seed(1)"]
+    assert answer(*changes, A, SOLVE) and state() == before
+
+
+@pytest.mark.parametrize("part", ["reference", "cases"])
+@pytest.mark.parametrize("function", [lambda x: None, lambda x: 1 / 0])
+def test_a_failure_of_the_checker_is_never_a_verdict_on_the_answer(part, function):
+    exercise = Exercise(plain, lambda rng: [(1.0,)], [])
+    setattr(exercise, part, lambda x: 1 / 0)
+    verdict = exercise.judge(function)
+    assert verdict.status == "error" and "checker failed" in verdict.message
+    assert "ZeroDivisionError" in verdict.message
+
+
+def test_only_the_lesson_that_is_asked_for_is_loaded_and_a_lecturers_exercise_stays():
+    program = """
+from lecturelib.exercises import EXERCISES, exercise, find
+assert not EXERCISES
+@exercise(lambda rng: [(1,)], hints=[])
+def gp_mean(x): return x
+assert find("gp_variance") and find("gp_mean") is gp_mean
+assert sorted(EXERCISES) == ["condition_2d", "gp_mean", "gp_variance"]
+"""
+    subprocess.run([sys.executable, "-c", program], check=True)
 
 
 def plain(x, by=2):

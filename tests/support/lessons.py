@@ -1,12 +1,20 @@
 """Where the lessons are, and how to run one with extra code after its last cell."""
 
+import re
 from pathlib import Path
 
 import nbformat
 from nbclient import NotebookClient
 
+from lecturelib.exercises import find
+
 ROOT = Path(__file__).resolve().parents[2]
 LESSONS = sorted((ROOT / "notebooks").glob("[0-9][0-9]_*.ipynb"))
+EXERCISES = {
+    name: find(name)
+    for file in sorted((ROOT / "notebooks/exercises").glob("*.py"))
+    for name in re.findall(r"^@(\w+)\.mistake", file.read_text("utf-8"), re.M)
+}
 
 
 def read(path):

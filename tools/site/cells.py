@@ -2,6 +2,7 @@
 
 import ast
 import html
+from contextlib import suppress
 from typing import Any
 
 from bs4 import BeautifulSoup
@@ -12,7 +13,7 @@ from nbconvert.preprocessors import Preprocessor, TagRemovePreprocessor
 from nbformat import NotebookNode
 from nbformat.v4 import new_output
 
-from lecturelib.exercises.exercise import EXERCISES
+from lecturelib.exercises import find
 
 from .cache import FRAMES_MIME, HERE
 from .execute import LAB_ONLY, figures_in
@@ -67,7 +68,8 @@ class Exercises(Preprocessor):
         name = last.partition("#")[0].strip().removeprefix("check(").removesuffix(")")
         if cell.cell_type == "code" and last.startswith("check(") and _unsolved(task):
             cell.source, cell.outputs = task.rstrip(), []
-            if exercise := EXERCISES.get(name):
+            with suppress(ValueError):  # an exercise that the notebook itself defines
+                exercise = find(name)
                 cell.metadata["exercise"] = {"hints": exercise.hints, "solution": exercise.source()}
         return cell, resources
 

@@ -5,5 +5,5 @@ from pathlib import Path
 
 def folder(name: str) -> Path:
     """The folder "data" or "notebooks"."""
-    package = Path(__file__).resolve().parent.parent
+    package = Path(__file__).resolve().parent
     return package / name if (package / name).is_dir() else package.parent / name
