@@ -105,9 +105,7 @@ def query(ax: Axes, x: float, label: str | None = "query") -> None:
 
 def ring(ax: Axes, x: Any, y: Any, label: str | None = "support vectors") -> None:
     """Red rings around chosen points."""
-    ax.plot(
-        x, y, "o", markersize=10.5, mew=1.3, color=FOCUS, fillstyle="none", label=label, zorder=5
-    )
+    ax.plot(x, y, "o", ms=10.5, mew=1.3, color=FOCUS, fillstyle="none", label=label, zorder=5)
 
 
 def stems(ax: Axes, x: Any, heights: Any, label: str | None = None, color: str = FIT) -> None:
@@ -133,14 +131,9 @@ def gram(ax: Axes, K: Array, x: Any = None, limit: float | None = None) -> None:
 def classes(ax: Axes, X: Array, labels: Any, names: Sequence[Any] | None = None) -> None:
     """Points in the plane, with a colour and a marker for each of `names` (or the sorted labels)."""
     labels = np.asarray(labels)
+    look: Any = {"markeredgecolor": "white", "markeredgewidth": 0.5, "zorder": 4}
     for name, (color, marker) in zip(names or np.unique(labels), CLASSES, strict=False):
-        look: Any = {
-            "color": color,
-            "markeredgecolor": "white",
-            "markeredgewidth": 0.5,
-            "zorder": 4,
-        }
-        ax.plot(*np.asarray(X)[labels == name].T, marker, label=as_text(name), **look)
+        ax.plot(*np.asarray(X)[labels == name].T, marker, color=color, label=as_text(name), **look)
 
 
 def _surface(

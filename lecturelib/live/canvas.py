@@ -36,16 +36,8 @@ def _styled() -> Iterator[None]:
 
 
 def _data_artists(ax: Axes) -> list[Artist]:
-    kinds: list[Any] = [
-        ax.images,
-        ax.collections,
-        ax.patches,
-        ax.lines,
-        ax.texts,
-        ax.tables,
-        ax.artists,
-    ]
-    own = {id(artist) for kind in kinds for artist in kind}
+    kinds = ["images", "collections", "patches", "lines", "texts", "tables", "artists"]
+    own = {id(artist) for kind in kinds for artist in getattr(ax, kind)}
     legend: list[Artist] = [ax.legend_] if ax.legend_ else []
     return [artist for artist in ax.get_children() if id(artist) in own] + legend
 
@@ -61,9 +53,8 @@ def _settings(part: Any, depth: int = 2) -> Any:
     if not hasattr(part, "__dict__"):
         return part
     own = vars(part).items() if depth else []
-    return type(part), [
-        _settings(v, depth - 1) for k, v in own if k not in ("axis", "_parents", "_invalid")
-    ]
+    passed_over = ("axis", "_parents", "_invalid")
+    return type(part), [_settings(v, depth - 1) for k, v in own if k not in passed_over]
 
 
 def _font(text: Text) -> Any:
@@ -120,9 +111,7 @@ class Canvas:
             if not self._reusable:
                 self._rebuild()
             self._reusable = False
-            result = function(
-                self.axes[0] if len(self.axes) == 1 else np.array(self.axes, dtype=object)
-            )
+            result = function(self.axes[0] if len(self.axes) == 1 else np.array(self.axes, object))
             # What `_empty` cannot undo (a colour bar, a grid, dates) gets a new figure every time.
             self._reusable = self._structure() == self._pristine
         return result
@@ -132,9 +121,8 @@ class Canvas:
         # Old figures wait for the garbage collector, so they must not each hold a buffer of pixels.
         self._agg.figure = self.figure
         self.figure.set_canvas(self._agg)
-        self.axes = list(
-            self.figure.subplots(*self.grid, width_ratios=self.widths, squeeze=False).flat
-        )
+        grid = self.figure.subplots(*self.grid, width_ratios=self.widths, squeeze=False)
+        self.axes = list(grid.flat)
         self._legend: Artist | None = None
         self._pristine, self._background_of = self._structure(), None
 
@@ -203,17 +191,11 @@ class Canvas:
         if self._legend:
             self._legend.remove()
         self._legend, bottom = None, 0.0
+        look: Any = {"borderaxespad": 0.1, "columnspacing": 1.4, "handletextpad": 0.5}
+        look |= {"loc": "lower center", "frameon": False}
         for rows in range(1, len(entries) + 1):
-            self._legend = self.figure.legend(
-                entries.values(),
-                entries.keys(),
-                loc="lower center",
-                ncols=-(-len(entries) // rows),
-                frameon=False,
-                borderaxespad=0.1,
-                columnspacing=1.4,
-                handletextpad=0.5,
-            )
+            columns = -(-len(entries) // rows)
+            self._legend = self.figure.legend(entries.values(), entries, ncols=columns, **look)
             box = self._legend.get_window_extent()
             bottom = min(box.y1 / self.figure.bbox.height - 0.015, 0.5)
             if box.width <= self.figure.bbox.width or rows == len(entries):

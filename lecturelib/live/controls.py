@@ -23,12 +23,7 @@ def slider(
     _check_range(min, max, value)
     if step is not None and not 0 < step <= max - min:
         raise ValueError(f"step={step} does not fit the slider. Choose one in (0, {max - min}].")
-    common = {
-        "min": min,
-        "max": max,
-        "value": min if value is None else value,
-        "description": label,
-    }
+    common = dict(min=min, max=max, value=min if value is None else value, description=label)
     if all(isinstance(n, Integral | None) for n in (min, max, value, step)):
         return widgets.IntSlider(step=step or 1, **common)
     step = step or 10.0 ** math.floor(math.log10((max - min) / 40))
@@ -65,9 +60,7 @@ def choice(
     options: Iterable[Any] | Mapping[str, Any], value: Any = None, label: str = ""
 ) -> widgets.ValueWidget:
     """A menu. With a dict, it shows the keys and the function receives the values."""
-    pairs = (
-        list(options.items()) if isinstance(options, Mapping) else [(str(o), o) for o in options]
-    )
+    pairs = [*options.items()] if isinstance(options, Mapping) else [(str(o), o) for o in options]
     if not pairs:
         raise ValueError("options is empty. Give the menu at least one.")
     menu = widgets.Dropdown(options=pairs, description=label)
@@ -120,22 +113,31 @@ def ends(control: Any) -> tuple[float, float] | None:
 
 def allowed(control: Any, value: Any) -> Any:
     """The value that `control` takes when asked for `value`: clamped, or looked up in a menu."""
+    if not isinstance(control, widgets.Widget):
+        return control.checked(value)  # points
     name = getattr(control, "description", "") or "The control"
     if isinstance(control, widgets.Dropdown):
         pairs = [o if isinstance(o, tuple) else (str(o), o) for o in control.options]
         found = [v for _, v in pairs if v is value or (type(v) is type(value) and v == value)]
         found += [v for key, v in pairs if isinstance(value, str | Real) and value in (key, v)]
         if not found:
-            raise ValueError(
-                f"{name} has no option {value!r}. Choose from {[k for k, _ in pairs]}."
-            )
+            raise ValueError(f"{name} has no option {value!r}. Choose from {[*dict(pairs)]}.")
         return found[0]
     if (span := ends(control)) and isinstance(control.value, Real):
         if not isinstance(value, Real) or math.isnan(value):
             raise ValueError(f"{name} needs a number, but it got {value!r}.")
-        clamped = min(max(float(value), span[0]), span[1])
-        return round(clamped) if isinstance(control.value, int) else clamped
+        inside = min(max(float(value), span[0]), span[1])
+        return round(inside) if isinstance(control.value, int) else inside
     return control.traits()["value"].validate(control, value)
+
+
+def clamped(control: Any, asked: Any) -> str:
+    """A notice, if a slider does not reach the value that it was asked for."""
+    span = ends(control) if isinstance(asked, Real) else None
+    if not span or math.isclose(asked, taken := sorted([*span, asked])[1]):
+        return ""
+    reach = f"{control.description} runs from {span[0]:g} to {span[1]:g}"
+    return f"{reach}, so {asked:g} became {taken:g}. "
 
 
 def on_a_step(control: Any, value: float) -> Any:

@@ -10,6 +10,7 @@ from . import outputs
 from .canvas import Canvas
 from .capture import one_at_a_time
 from .figure import SIZE, Live, description, on_screen
+from .tables import numbers_html
 
 
 def _replace_earlier_run(figure: Live, request: dict[str, Any]) -> None:
@@ -66,7 +67,7 @@ def still(
         with one_at_a_time:
             caption = outputs.caption_html(canvas.draw(function))
             outputs.show_picture(canvas.png(), alt, size)
-        outputs.show_caption(alt, caption)
+            outputs.show_caption(alt, caption, numbers_html(canvas.figure.axes))
         return function
 
     return decorate

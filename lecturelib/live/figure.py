@@ -24,6 +24,7 @@ from .controls import received
 from .picture import Picture
 from .pointer import PointEditor, SliderDrag
 from .snapshot import with_own_globals
+from .tables import numbers_html, reading
 
 SIZE = (760, 320)  # with six controls above it, this fits a 1280 × 720 window
 SLOW = 0.2  # seconds: a figure slower than this redraws only when a slider is released
@@ -57,7 +58,8 @@ class Live:
         self.presets, self.drag, self.only = dict(presets or {}), dict(drag or {}), dict(only or {})
         self._board = Board(controls, self.presets, self.only, self._redraw)
         self.controls, self.points = self._board.controls, self._board.points
-        self._canvas, self._drafts = Canvas(panels, size, widths), Canvas(panels, size, widths)
+        self._new_canvas = lambda: Canvas(panels, size, widths)
+        self._canvas, self._drafts = self._new_canvas(), self._new_canvas()
         self._check_function()
         self._pointer = self._use_of_pointer()
         self._panels: list[Panel] = []
@@ -78,6 +80,9 @@ class Live:
     caption = property(lambda self: self._picture.caption)
     error = property(lambda self: self._picture.error)
     warning = property(lambda self: self._picture.warning)
+    notice = property(lambda self: self._picture.notice)  # such as that points were replaced
+    hint = property(lambda self: self._picture.hint)
+    can_undo = property(lambda self: bool(self._board.history.steps))
 
     @property
     def values(self) -> dict[str, Any]:
@@ -91,8 +96,50 @@ class Live:
 
     def reset(self) -> None:
         """Put every control back where it started."""
-        self._board.apply(self._board.start)
+        self.apply(self._board.start)
+
+    def checked(self, values: Mapping[str, Any]) -> dict[str, Any]:
+        """What the function would receive if the controls were set to `values`."""
+        return {n: received(self._board.all[n], v) for n, v in self._board.checked(values).items()}
+
+    def preset_values(self, preset: str | Mapping[str, Any]) -> dict[str, Any]:
+        """The values that a preset sets, given itself or its label. Other controls keep theirs."""
+        return self.checked(self._board.preset_values(self._preset(preset)))
+
+    def apply(self, preset: str | Mapping[str, Any]) -> None:
+        """Press a preset's button."""
+        self._board.apply(self._preset(preset))
         self._raise_failure()
+
+    def undo(self) -> None:
+        """Take back the last change to the points or the typed text, if there is one."""
+        self._board.undo()
+
+    def numbers(self, values: Mapping[str, Any] | None = None) -> str:
+        """HTML tables of what the picture shows, or would show with `values` changed."""
+        with one_at_a_time, capture():
+            if values:
+                self._draw(self._drafts, self.values | self.checked(values), afresh=True)
+                return numbers_html(self._drafts.figure.axes)
+            return "" if self._failure else numbers_html(self._canvas.figure.axes)
+
+    def handle(self, event: Mapping[str, Any]) -> None:
+        """Act on an event from the browser. The reference lists their kinds."""
+        try:
+            match event["kind"]:
+                case "rest" if self._picture.draft:
+                    self._redraw(quick=False)
+                case "undo":
+                    self.undo()
+                case "numbers":
+                    self._picture.numbers = self.numbers()
+                case "typed":
+                    names = {control.description: name for name, control in self.controls.items()}
+                    self._board.move({names.get(event["label"], event["label"]): event["value"]})
+                case "aim" | "down" | "move" | "up" | "cancel" if self._pointer and self._panels:
+                    self._follow(self._pointer, event)
+        except ValueError as error:
+            self._picture.notice = str(error)
 
     def render(
         self, values: Mapping[str, Any] | None = None, scale: float = 1.0, draft: bool = False
@@ -104,11 +151,8 @@ class Live:
         """
         if not 0.1 <= scale <= 10:
             raise ValueError(f"scale={scale} is out of range. Choose one from 0.1 to 10.")
-        asked = self._board.checked(values or {})
-        changed = {name: received(self._board.all[name], value) for name, value in asked.items()}
-        canvas = (
-            self._drafts if draft else Canvas(self._canvas.grid, self.size, self._canvas.widths)
-        )
+        changed = self.checked(values or {})
+        canvas = self._drafts if draft else self._new_canvas()
         canvas.scale = scale
         with one_at_a_time, capture() as captured:
             result, _ = self._draw(canvas, self.values | changed, afresh=not draft)
@@ -149,24 +193,30 @@ class Live:
         if self._failure:
             raise self._failure
 
+    def _preset(self, preset: str | Mapping[str, Any]) -> Mapping[str, Any]:
+        if not isinstance(preset, Mapping) and preset not in self.presets:
+            raise ValueError(f"The figure has no preset {preset!r}. It has: {list(self.presets)}.")
+        return preset if isinstance(preset, Mapping) else self.presets[preset]
+
     def _on_message(self, _: Any, event: dict[str, Any], buffers: Any) -> None:
-        """The browser reports the pointer, or that the controls have come to rest."""
         try:
-            if event["kind"] == "rest":
-                if self._picture.draft:
-                    self._redraw(quick=False)
-            elif self._pointer and self._panels:
-                size, panel = self._canvas.size, self._panels[self._pointer.panel]
-                pixel, reach = np.array([event["x"], event["y"]]) * size, event["reach"] * size[0]
-                if moved := self._pointer.handle(event["kind"], panel, pixel, reach):
-                    values = moved if isinstance(moved, dict) else dict.fromkeys(self.points, moved)
-                    self._board.move(values, quick=True)
-        except ValueError as error:
-            self._picture.warning = str(error)
+            self.handle(event)
         finally:
             self._picture.send({"done": event["id"]})
 
-    def _redraw(self, quick: bool) -> None:
+    def _follow(self, pointer: PointEditor | SliderDrag, event: Mapping[str, Any]) -> None:
+        panel, ax = self._panels[pointer.panel], self._canvas.axes[pointer.panel]
+        pixel = np.array([event["x"], event["y"]]) * self.size
+        if event["kind"] == "aim":
+            x, y = map(reading, (ax.xaxis, ax.yaxis), panel.position(pixel))
+            at = f"at ({x}, {y})" if panel.box.contains(*pixel) else "outside the panel"
+            self._picture.notice = f"The cross is {at}."
+        elif moved := pointer.handle(event["kind"], panel, pixel, event["reach"] * self.size[0]):
+            if isinstance(moved, dict):
+                return self._board.move(moved, quick=True)
+            self._board.edit(moved)
+
+    def _redraw(self, quick: bool, notice: str | None = None) -> None:
         """Show the present values. A quick frame is a draft, which the browser has redone at rest."""
         picture = self._picture
         self._board.grey_out()
@@ -178,6 +228,7 @@ class Live:
                 except Exception as failure:
                     result, self._failure = None, failure
             picture.caption = outputs.caption_html([result, captured.printed])
+            picture.notice = picture.notice if notice is None else notice
             picture.warning = "\n".join(dict.fromkeys(captured.warned))
             problem = traceback.format_exception_only(self._failure) if self._failure else []
             picture.error = "".join(problem).strip()

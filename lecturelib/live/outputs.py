@@ -33,10 +33,13 @@ def caption_html(result: Any) -> str:
     return ""
 
 
-def table_html(header: Iterable[Any], rows: Iterable[Any], as_html: Callable[[Any], str]) -> str:
+def table_html(
+    header: Iterable[Any], rows: Iterable[Any], as_html: Callable[[Any], str], title: str = ""
+) -> str:
     tagged = [("th", header), *(("td", row) for row in rows)]
     lines = ("".join(f"<{tag}>{as_html(cell)}</{tag}>" for cell in row) for tag, row in tagged)
-    return "<table>" + "".join(f"<tr>{line}</tr>" for line in lines) + "</table>"
+    caption = title and f"<caption>{html.escape(title)}</caption>"
+    return f"<table>{caption}" + "".join(f"<tr>{line}</tr>" for line in lines) + "</table>"
 
 
 def _cell(value: Any) -> str:
@@ -46,10 +49,8 @@ def _cell(value: Any) -> str:
 def _show_html(body: str, css_class: str) -> None:
     # Left alone, MathJax would read a user's $…$ as mathematics.
     classes = f"{css_class} tex2jax_ignore mathjax_ignore"
-    display(
-        {"text/html": f'<div class="{classes}">{body.replace("$", "<span>$</span>")}</div>'},
-        raw=True,
-    )
+    body = body.replace("$", "<span>$</span>")
+    display({"text/html": f'<div class="{classes}">{body}</div>'}, raw=True)
 
 
 def show_widget(widget: Any) -> None:
@@ -63,13 +64,13 @@ def show_picture(png: bytes, alt: str, size: tuple[int, int]) -> None:
     display(bundle, raw=True, metadata={"image/png": {"width": size[0], "alt": alt}})
 
 
-def show_caption(alt: str, caption: str) -> None:
-    _show_html(f"{caption}<div><small>{html.escape(alt)}</small></div>", "lecturelib-caption")
+def show_caption(alt: str, caption: str, numbers: str) -> None:
+    folded = numbers and f"<details><summary>Numbers in this figure</summary>{numbers}</details>"
+    body = f"{caption}<div><small>{html.escape(alt)}</small></div>{folded}"
+    _show_html(body, "lecturelib-caption")
 
 
 def show_live_note(alt: str, caption: str, settings: str) -> None:
     note = f"{alt} A still picture{' at ' + settings if settings else ''}; run the lesson to make it live."
-    _show_html(
-        f"{switch('lecturelib-live', 'lecturelib-still')}{caption}<div><small>{html.escape(note)}</small></div>",
-        "lecturelib-still",
-    )
+    style = switch("lecturelib-live", "lecturelib-still")
+    _show_html(f"{style}{caption}<div><small>{html.escape(note)}</small></div>", "lecturelib-still")

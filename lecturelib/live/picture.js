@@ -1,14 +1,12 @@
 // Paints frames on a canvas. picture.py joins this file, pointer.js and sliders.js into one module.
 
-// After this many ms with no frame and nothing held down, a draft is drawn again. With fewer,
+// After this many ms with no frame and nothing held down, the controls are at rest. With fewer,
 // someone who taps a key would keep finding the kernel busy.
 const REST = 700;
 const NO_KERNEL = "This figure has no kernel, so it cannot move. Choose a kernel at the top right of the notebook, then Run ▸ Run All Cells.";
 
 function add(parent, tag, className) {
-  const child = parent.appendChild(document.createElement(tag));
-  child.className = `lecturelib-${className}`;
-  return child;
+  return parent.appendChild(Object.assign(document.createElement(tag), { className: `lecturelib-${className}` }));
 }
 
 // Decode first and paint afterwards, so that the canvas is never blank. Stale frames are skipped.
@@ -46,13 +44,13 @@ async function decode(data) {
   }
 }
 
-// Ask for a drawing from scratch once the controls have come to rest. It must not interrupt a drag.
-function redrawAtRest(model, send, signal) {
+// Call `react` once the controls have come to rest. It must not interrupt a drag.
+function atRest(model, signal, react) {
   let timer = null;
   let held = false;
   const wait = () => {
     clearTimeout(timer);
-    if (!held && model.get("draft")) timer = setTimeout(() => send({ kind: "rest" }), REST);
+    if (!held) timer = setTimeout(react, REST);
   };
   const follow = (event) => {
     held = event.type.endsWith("down") && Boolean(event.target.closest?.(".lecturelib-live"));
@@ -62,8 +60,7 @@ function redrawAtRest(model, send, signal) {
     addEventListener(type, follow, { capture: true, signal });
   }
   addEventListener("blur", follow, { signal });
-  model.on("change:frame", wait);
-  model.on("change:draft", wait);
+  for (const name of ["frame", "draft", "caption", "notice"]) model.on(`change:${name}`, wait);
   signal.addEventListener("abort", () => clearTimeout(timer));
   wait();
 }
@@ -81,21 +78,23 @@ function render({ model, el }) {
   el.style.setProperty("--width", `${width}px`);
   el.style.setProperty("--aspect", width / height);
   const stage = add(el, "div", "stage");
-  const canvas = Object.assign(add(stage, "canvas", "canvas"), { width, height, role: "img" });
-  canvas.ariaLabel = model.get("alt");
+  const canvas = Object.assign(add(stage, "canvas", "canvas"), { width, height, role: "img", ariaLabel: model.get("alt") });
   const cross = add(stage, "div", "cross");
-  const expand = Object.assign(add(stage, "button", "expand"), { textContent: "⤢", title: "Full screen" });
-  expand.ariaLabel = expand.title;
+  const expand = Object.assign(add(stage, "button", "expand"), { textContent: "⤢", title: "Full screen", ariaLabel: "Full screen" });
   expand.hidden = !document.fullscreenEnabled;
   const root = () => el.closest(".lecturelib-live") ?? el;
   expand.onclick = () => (document.fullscreenElement ? document.exitFullscreen() : root().requestFullscreen());
 
-  const texts = Object.fromEntries(["error", "warning", "caption", "hint"].map((name) => [name, add(el, "div", name)]));
+  const texts = Object.fromEntries(["error", "warning", "notice", "caption", "hint"].map((name) => [name, add(el, "div", name)]));
+  const numbers = add(el, "details", "numbers");
+  add(numbers, "summary", "summary").textContent = "Numbers in this figure";
+  texts.numbers = Object.assign(add(numbers, "div", "tables"), { tabIndex: 0, role: "group", ariaLabel: "Tables" });
+  const spoken = add(el, "p", "spoken");
   texts.error.role = "alert";
-  texts.caption.role = texts.warning.role = "status";
+  spoken.role = texts.warning.role = "status";
   for (const [name, node] of Object.entries(texts)) {
     const update = () => {
-      node[name === "caption" ? "innerHTML" : "textContent"] = model.get(name);
+      node[["caption", "numbers"].includes(name) ? "innerHTML" : "textContent"] = model.get(name);
       canvas.classList.toggle("lecturelib-stale", Boolean(model.get("error")));
     };
     model.on(`change:${name}`, update);
@@ -106,9 +105,23 @@ function render({ model, el }) {
   model.on("change:frame", paint);
   paint();
 
-  const send = sender(model);
+  let awaited = {};
+  const send = sender((event, done) => {
+    awaited = { id: Math.random(), done };
+    model.send({ ...event, id: awaited.id });
+  });
+  model.on("msg:custom", (message) => message.done === awaited.id && awaited.done());
+  numbers.ontoggle = () => numbers.open && send({ kind: "numbers" });
   const life = new AbortController();
-  redrawAtRest(model, send, life.signal);
+  const last = { frame: model.get("frame"), caption: model.get("caption"), notice: "" };
+  atRest(model, life.signal, () => {
+    const changed = ["notice", "caption", "frame"].filter((name) => model.get(name) !== last[name]);
+    for (const name of changed) last[name] = model.get(name);
+    if (model.get("draft")) send({ kind: "rest" });
+    if (changed.length) numbers.ontoggle();
+    const news = changed.map((name) => texts[name]?.innerText ?? "").join(" ").trim();
+    if (news) spoken.textContent = news;
+  });
   onShutdown(model, life.signal, () => {
     for (const box of root().querySelectorAll(".lecturelib-controls, .lecturelib-buttons")) box.inert = true;
     canvas.inert = true;
@@ -118,6 +131,9 @@ function render({ model, el }) {
 
   if (model.get("hint")) {
     canvas.classList.add("lecturelib-editable");
+    const [pointer, keys] = model.get("hint").split("\n");
+    texts.hint.textContent = `${pointer} `;
+    add(texts.hint, "span", "keys").textContent = canvas.ariaDescription = keys;
     listenToPointer(canvas, width, send);
     listenToKeys(canvas, cross, send);
   }
@@ -125,7 +141,7 @@ function render({ model, el }) {
   let attached = false; // the controls can be found only once the picture is in the page
   const sizes = new ResizeObserver(() => {
     if (!canvas.clientWidth) return;
-    if (!attached) improveSliders(root(), model);
+    if (!attached) improveSliders(root(), model, send);
     attached = true;
     const wanted = (canvas.clientWidth * devicePixelRatio) / width;
     model.set("scale", Math.min(3, Math.max(1, Math.ceil(4 * wanted - 0.05) / 4)));

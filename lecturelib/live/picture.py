@@ -18,7 +18,9 @@ class Picture(anywidget.AnyWidget):
     caption = Unicode().tag(sync=True)  # HTML that outputs.caption_html has escaped
     error = Unicode().tag(sync=True)
     warning = Unicode().tag(sync=True)
-    hint = Unicode().tag(sync=True)  # how to use the pointer; empty if it does nothing
+    notice = Unicode().tag(sync=True)
+    numbers = Unicode().tag(sync=True)  # HTML tables, as they were when last asked for
+    hint = Unicode().tag(sync=True)  # a line on the pointer and one on the keys; or empty
     slow = Bool().tag(sync=True)  # whether sliders report only when released
     draft = Bool().tag(sync=True)  # whether the frame was painted over an earlier background
     size: List[int] = List().tag(sync=True)  # in CSS pixels

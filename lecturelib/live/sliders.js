@@ -9,11 +9,23 @@ function keepPlainKeys(event) {
 globalThis.lecturelibKeys ??= keepPlainKeys; // this module is loaded once for each figure
 document.body.addEventListener("keydown", globalThis.lecturelibKeys);
 
+// Left alone, a slider has no name, and a log slider announces its exponent.
 function nameSliders(root) {
-  for (const control of root.querySelectorAll(".lecturelib-controls > *")) {
-    const name = control.querySelector(".widget-label")?.textContent;
-    for (const part of control.querySelectorAll(".noUi-handle, .widget-readout")) part.ariaLabel = name;
+  for (const control of root.querySelectorAll(".lecturelib-controls > .widget-slider")) {
+    const [slider, readout] = [control.querySelector(".noUi-target").noUiSlider, control.querySelector(".widget-readout")];
+    const [handle, name] = [control.querySelector(".noUi-handle"), control.querySelector(".widget-label").textContent];
+    Object.assign(readout, { role: "textbox", ariaLabel: name });
+    const spoken = (at) => shownValue(control, at, 3).toLocaleString("en", { useGrouping: false, maximumSignificantDigits: 12 });
+    slider.on("update.lecturelib", ([value]) => {
+      const [ariaValueMin, ariaValueNow, ariaValueMax] = [slider.options.range.min, value, slider.options.range.max].map(spoken);
+      Object.assign(handle, { ariaLabel: name, ariaValueMin, ariaValueNow, ariaValueMax, ariaValueText: ariaValueNow });
+    });
   }
+}
+
+function shownValue(control, position, digits) {
+  if (control.querySelector(".noUi-target").noUiSlider.options.step !== 1e-7) return Number(Number(position).toFixed(10));
+  return control.matches(".lecturelib-whole") ? Math.round(10 ** position) : Number((10 ** position).toPrecision(digits));
 }
 
 // A log slider has no steps to speak of, so that it can hold any value. A key moves it by 1%.
@@ -42,28 +54,40 @@ function typedNumber(text, largest) {
 }
 
 // ipywidgets reads "0,5" as 0 and cannot read its own "−". This runs just before it reads.
-function tidyReadout({ target }) {
+// It would also clamp or refuse a number in silence, so the kernel is given those, and says so.
+function tidyReadout(target, send) {
   if (!target.matches(".widget-slider:not(:has(.noUi-handle-upper)) .widget-readout")) return;
-  const { step, range } = target.parentNode.querySelector(".noUi-target").noUiSlider.options;
-  const logarithmic = step === 1e-7;
-  target.textContent = typedNumber(target.textContent, logarithmic ? 10 ** range.max : range.max);
+  const { range } = target.parentNode.querySelector(".noUi-target").noUiSlider.options;
+  const [low, high] = [range.min, range.max].map((at) => shownValue(target.parentNode, at, 12));
+  const [typed, value] = [target.textContent, typedNumber(target.textContent, high)];
+  target.textContent = value;
+  if (target.edited && !(low <= value && value <= high)) send({ kind: "typed", label: target.ariaLabel, value: isFinite(value) ? value : typed });
+  target.edited = false;
 }
 
-// What is typed replaces the number. A second click places the caret, to edit it.
-function selectReadout({ target }) {
-  if (target.matches(".widget-readout")) getSelection().selectAllChildren(target);
-}
-
-function improveSliders(root, model) {
+function improveSliders(root, model, send) {
   nameSliders(root);
-  root.addEventListener("focusin", selectReadout);
-  root.addEventListener("blur", tidyReadout, true);
+  // What is typed replaces the number. A second click places the caret, to edit it.
+  const select = ({ target, type }) => {
+    if (target.matches(".widget-readout")) getSelection().selectAllChildren(target);
+    target.clicked = type === "mousedown";
+  };
+  root.addEventListener("focusin", select);
+  root.addEventListener("input", ({ target }) => (target.edited = true));
+  root.addEventListener("blur", ({ target }) => tidyReadout(target, send), true);
   root.addEventListener("mousedown", (event) => {
-    if (!event.target.matches(".widget-readout:not(:focus)")) return;
+    if (!event.target.matches(".widget-readout") || (event.target.clicked && event.target.matches(":focus"))) return;
     event.preventDefault();
     event.target.focus();
+    select(event);
   });
-  const onKey = (event) => (event.key === "Enter" ? tidyReadout(event) : stepLogSlider(event, model.get("slow")));
+  const onKey = (event) => (event.key === "Enter" ? tidyReadout(event.target, send) : stepLogSlider(event, model.get("slow")));
   root.addEventListener("keydown", onKey, true);
-  root.addEventListener("keydown", (event) => event.key === "Enter" && selectReadout(event));
+  root.addEventListener("keydown", (event) => event.key === "Enter" && select(event));
+  // A button must not overtake the pointer's events that still wait.
+  root.querySelector(".lecturelib-buttons")?.addEventListener("click", (event) => {
+    if (!send.busy || !event.isTrusted) return;
+    event.stopPropagation();
+    send(() => event.target.click());
+  }, true);
 }

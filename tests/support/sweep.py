@@ -43,6 +43,24 @@ def slide(figure, values):
     figure._raise_failure()
 
 
+def press(figure, label):
+    next(b for b in figure.widget.children[1].children if b.description == label).click()
+
+
+def share_of(figure, place):
+    """Where a place in data coordinates lies in the picture, from its lower left corner."""
+    (use,) = [editor.panel for editor in figure.points.values()] or [figure.drag.get("panel", 0)]
+    return figure.panels[use].to_pixels.transform(place) / figure.size
+
+
+def gesture(figure, *places, release=True):
+    """Press at the first place, in data coordinates, move through the others, and release."""
+    kinds = ["down", *["move"] * (len(places) - 1), *["up"] * release]
+    for kind, place in zip(kinds, [*places, places[-1]], strict=False):
+        x, y = share_of(figure, place)
+        figure.handle({"kind": kind, "x": x, "y": y, "reach": 0.01})
+
+
 def preset_trials(figure):
     """Each preset from the start. One that leaves menus alone is tried at their last option too."""
     menus = [name for name, c in figure.controls.items() if isinstance(c, widgets.Dropdown)]

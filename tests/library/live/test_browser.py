@@ -1,8 +1,10 @@
 """Live figures in real JupyterLab, used as a student uses them."""
 
+import json
 import os
 import re
 
+import axe
 import lab
 import nbformat
 import pytest
@@ -167,8 +169,75 @@ def test_touch_keyboard_density_and_full_screen(open_notebook):
     assert box["width"] > 1000
     figure.click(*OTHER_SPOT)
     figure.expect_text("3 points")
-    figure.click(OTHER_SPOT[0] + 8 / 760, OTHER_SPOT[1])  # just inside a support vector's ring
+    figure.click(OTHER_SPOT[0] + 4 / 760, OTHER_SPOT[1])  # the marker has grown with the picture
     figure.expect_text("2 points")
+
+
+def test_a_students_work_with_the_mouse_and_without(open_notebook):
+    notebook = open_notebook()
+    figure, keys = notebook.figure(), notebook.page.keyboard
+    reset, undo = (figure.root.get_by_role("button", name=name) for name in ("Reset", "Undo"))
+    expect(undo).to_be_disabled()
+    figure.click(*EMPTY_SPOT)
+    figure.click(EMPTY_SPOT[0] + 8 / 760, EMPTY_SPOT[1])  # beside the marker, not on it
+    figure.expect_text("3 points")
+    reset.click()
+    figure.expect_text("2 points that you placed were replaced", "notice")
+    figure.expect_text("were replaced. Undo brings them back.", "spoken")
+    undo.click()
+    figure.expect_text("3 points")
+
+    def xs():
+        return json.loads(notebook.evaluate("print(shown.values['data'].x.tolist())"))
+
+    reset.click()
+    expect(figure.text("keys")).to_be_hidden()
+    figure.canvas.focus()
+    expect(figure.text("keys")).to_be_visible()
+    for key in ["Enter", *["ArrowLeft"] * 4]:
+        keys.press(key)
+    figure.expect_text(re.compile(r"The cross is at \(-0\.\d\d, 0\.\d\d\)"), "notice")
+    keys.press("Enter")
+    figure.expect_text("3 points")
+    _, neighbour, start = xs()
+    for _ in range(8):
+        keys.press("Shift+ArrowRight")
+    figure.expect_text(f"largest x {2 * neighbour - start:.1f}")
+    assert xs()[1] == neighbour
+
+    # Sixty repeats of a held key, a new point behind them, and Reset pressed at once.
+    notebook.evaluate("calls = []; shown._picture.on_msg(lambda _, e, __: calls.append(e['kind']))")
+    reset.scroll_into_view_if_needed()
+    box = reset.bounding_box()
+    figure.canvas.evaluate(
+        """canvas => {
+            jupyterapp.shell.currentWidget.sessionContext.session.kernel.requestExecute(
+                {code: '__import__("time").sleep(1)'});
+            const press = (key, shiftKey) => canvas.dispatchEvent(new KeyboardEvent('keydown', {key, shiftKey}));
+            for (let i = 0; i < 60; i++) press('ArrowLeft', true);
+            for (const key of ['ArrowUp', ...Array(30).fill('ArrowRight'), 'Enter']) press(key, false);
+        }"""
+    )
+    notebook.page.mouse.click(box["x"] + 9, box["y"] + 9)
+    figure.expect_text("3 points that you placed were replaced", "notice")
+    assert xs() == [0] and notebook.evaluate("print(calls.count('move'))") == "2"
+
+    for typed in ("5", "1"):
+        figure.readout("bandwidth").click()
+        keys.type(f"{typed}\n")
+        figure.expect_text(f"at {typed}.000")
+    handle = figure.root.get_by_role("slider", name="bandwidth")
+    for name, value in {"text": "1", "now": "1", "min": "0.05", "max": "5"}.items():
+        expect(handle).to_have_attribute(f"aria-value{name}", value)
+    figure.type("bandwidth", "51")
+    figure.expect_text("bandwidth runs from 0.05 to 5, so 51 became 5.", "notice")
+
+    figure.text("summary").click()
+    expect(figure.root.get_by_role("table", name="data").get_by_role("row")).to_have_count(2)
+    figure.click(*EMPTY_SPOT)
+    figure.expect_text("2 points", "spoken")
+    expect(figure.root.get_by_role("table", name="data").get_by_role("row")).to_have_count(3)
+    assert axe.violations(notebook.page, ".lecturelib-live") == []
 
 
 SLIDERS = """
@@ -238,7 +307,10 @@ def test_the_picture_is_drawn_from_scratch_at_rest_but_not_during_a_drag(open_no
     figure.expect_text("[2.0]")
     notebook.page.wait_for_timeout(1200)
     assert notebook.evaluate("print(shown._picture.draft)") == "True"
+    expect(figure.text("spoken")).not_to_contain_text("[2.0]")
     mouse.up()
+    figure.expect_text("[2.0]", "spoken")
+    assert axe.violations(notebook.page, ".lecturelib-live") == []
 
 
 def test_a_figure_says_when_its_kernel_is_shut_down(open_notebook):
@@ -395,7 +467,7 @@ def test_a_lesson_by_keyboard_alone(browser, server):
         tab_to(f".lecturelib-live {selector}")
         with notebook.figure(index).changes():
             keys.press(key)
-    tab_to("summary")
+    tab_to(".jp-MarkdownCell summary")
     keys.press("Enter")
     expect(page.locator("details[open]")).to_have_count(1)
     notebook.close()

@@ -10,6 +10,7 @@ import pytest
 import sweep
 from lessons import run_lesson
 from PIL import Image
+from sweep import gesture, press
 
 from lecturelib.live import (
     Live,
@@ -33,10 +34,6 @@ def make(function=None, **options):
         ax.set(xlim=(0, 1), ylim=(0, 10), xlabel="x", ylabel="y")
 
     return live(slope=log_slider(0.1, 10, value=1), **options)(function or line)
-
-
-def press(shown, label):
-    next(b for b in shown.widget.children[1].children if b.description == label).click()
 
 
 def test_a_figure_has_stock_controls_a_frame_and_alt_text():
@@ -177,7 +174,7 @@ def test_the_frame_at_rest_equals_a_drawing_from_scratch(change):
     assert fresh[0] != fresh[1]
     for value in (1, 0):
         off.controls["on"].value = value
-        off._on_message(None, {"kind": "rest", "id": 0}, [])
+        off.handle({"kind": "rest"})
         assert off.frame == fresh[value]
         on.set(on=1 - value)
         assert on.frame == fresh[1 - value]
@@ -188,7 +185,7 @@ def test_a_control_reuses_the_axes_and_coming_to_rest_does_not():
     shown = make(lambda ax, **_: seen.append(ax), seed=button("Again"))
     shown.controls["slope"].value = 2
     press(shown, "Again")
-    shown._on_message(None, {"kind": "rest", "id": 0}, [])
+    shown.handle({"kind": "rest"})
     assert [ax is seen[0] for ax in seen] == [True, True, True, False]
 
 
@@ -257,14 +254,6 @@ def test_a_slow_figure_waits_for_the_release(monkeypatch):
 def test_wrong_wiring_is_named(call, message):
     with pytest.raises((ValueError, TypeError), match=message):
         call()
-
-
-def gesture(shown, *places):
-    """Press at the first place, in data coordinates, move through the others, and release."""
-    kinds = ["down", *["move"] * (len(places) - 1), "up"]
-    for kind, place in zip(kinds, [*places, places[-1]], strict=True):
-        x, y = shown._panels[0].to_pixels.transform(place) / figure.SIZE
-        shown._on_message(None, {"kind": kind, "x": x, "y": y, "reach": 0.01, "id": 0}, [])
 
 
 def test_points_are_added_dragged_and_removed():
