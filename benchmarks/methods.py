@@ -20,7 +20,7 @@ from threadpoolctl import threadpool_limits
 
 import lecturelib as ll
 from lecturelib.datasets import load, wave
-from lecturelib.kernels import SquaredExponential
+from lecturelib.kernels import Linear, SquaredExponential
 
 Work = Callable[[], Any]
 
@@ -79,6 +79,31 @@ def local_regression() -> None:
             lambda x=x, y=y: KernelReg(y, x, "c", "ll", bw=[0.3]).fit(queries),
         )
         row(f"Local linear regression, {n:,} points, 200 queries", ours, theirs)
+
+
+def cliffs() -> None:
+    """Cases that are unlike the usual ones, and must not be much slower."""
+    rng = np.random.default_rng(0)
+    X, y = rng.normal(size=(3000, 2)), rng.random(3000) < 0.05
+    pair = ll.SupportVectorClassifier(Linear(), 1e-3, True), svm.SVC(kernel="linear", C=1 / 6)
+    times = seconds(*(partial(model.fit, X, y) for model in pair), patience=0.3)
+    support = " and ".join(str(len(model.support_)) for model in pair)
+    row(f"Linear SVC, 3,000 random labels; {support} support vectors", *times)
+
+    x = np.arange(20_000.0)
+    gapped = x + 5 * (x >= 10_000)
+    cases = {
+        "in order": (x, x),
+        "shuffled": (x, rng.permutation(x)),
+        "with a gap": (gapped, gapped),
+    }
+    works = [
+        lambda x=x, queries=queries: ll.LocalRegression(5).fit(x, np.sin(x / 20)).predict(queries)
+        for x, queries in cases.values()
+    ]
+    times = seconds(*works, patience=0.3)
+    for case, ours in zip(list(cases)[1:], times[1:], strict=True):
+        row(f"Local regression, 20,000 points and queries, {case}; peer: in order", ours, times[0])
 
 
 def svm_seconds(
@@ -178,6 +203,6 @@ if __name__ == "__main__":
     warnings.simplefilter("ignore", FutureWarning)
     print("| Task | lecturelib | Peer | Ratio |\n|---|---|---|---|")
     with threadpool_limits(1):
-        for part in (gaussian_process, local_regression, support_vectors, growth):
+        for part in (gaussian_process, local_regression, cliffs, support_vectors, growth):
             if part.__name__ in sys.argv[1:] or not sys.argv[1:]:
                 part()

@@ -1,4 +1,4 @@
-"""`read_table` beside pandas, which is told the format, on 100,000 × 5 simulated cells."""
+"""`read_table` beside pandas, which is told the format, on simulated cells: 100,000 × 5 and 3 × 20,000."""
 
 import io
 import time
@@ -21,6 +21,7 @@ def files() -> dict[str, tuple[bytes, Callable[[Any], pd.DataFrame]]]:
     days = pd.date_range("2000-01-01", periods=ROWS, freq="h").strftime("%d.%m.%Y")
     mixed = numbers.assign(a=days, b=rng.choice(["Köln", "Graz"], ROWS))
     german: Any = {"sep": ";", "decimal": ","}
+    wide = pd.DataFrame(rng.normal(0, 100, (3, 20_000)).round(4)).add_prefix("x")
     book = io.BytesIO()
     numbers.to_excel(book, index=False)
     return {
@@ -30,6 +31,7 @@ def files() -> dict[str, tuple[bytes, Callable[[Any], pd.DataFrame]]]:
             partial(pd.read_csv, parse_dates=["a"], dayfirst=True, **german),
         ),
         "numbers, xlsx": (book.getvalue(), partial(pd.read_excel, engine="calamine")),
+        "3 rows of 20,000 columns": (wide.to_csv(index=False).encode(), pd.read_csv),
     }
 
 

@@ -87,6 +87,12 @@ def as_matrix(X: Inputs, name: str = "X") -> Array:
     return array[:, None] if array.ndim == 1 else array
 
 
+def refuse_huge(X: Array) -> None:
+    """For a method that squares distances or multiplies inputs."""
+    if X.dtype.kind == "f" and (largest := np.abs(X).max(initial=0)) > 1e153:
+        raise ValueError(f"X holds {largest:.3g}, which is too large to square. Standardise X.")
+
+
 def as_one_row(point: Inputs) -> Inputs:
     """A single point as a table of one row. A row of a data frame keeps its names."""
     if hasattr(point, "to_frame") and all(isinstance(name, str) for name in point.index):

@@ -144,6 +144,8 @@ def find_separator(text: str) -> str:
     lines = [line for line in text[:200_000].splitlines() if line.strip(",;\t| ")]
     lines = [line for line in lines if not line.startswith(COMMENT)][:60]
     sample = "\n".join(lines)
+    if "," in sample and not re.search("[,;\t|]", lines[0]) and all(map(is_value, lines[1:])):
+        return ";"  # one column, with decimal commas
     fits = {separator: _fit(sample, separator) for separator in "\t;|, "}
     best = max("\t;|,", key=lambda mark: (sum(fits[mark][:2]), sample.count(mark)))
     (even, digits, joined), (even_spaced, digits_spaced, _) = fits[best], fits[" "]

@@ -1,13 +1,14 @@
 """Decide whether a column holds numbers, dates or text. Where it could be read two ways, ask."""
 
 import re
-from collections.abc import Collection
+from collections import Counter
+from collections.abc import Collection, Iterator, Sequence
 from typing import Any, NoReturn
 
 import numpy as np
 import pandas as pd
 
-from .dates import DATE, DAY_AND_MONTH, moments, periods
+from .dates import DATE, DAY_AND_MONTH, in_digits, moments, periods
 
 ABSENT = {"", "NA", "N/A", "n/a", "NaN", "nan", "NULL", "null", "<NA>", "\\N"}
 NO_NUMBER = {*map(str.lower, ABSENT), *"-–—.?", "--", "..", "none", "n.a.", "nat", "#n/a"}
@@ -60,10 +61,10 @@ def is_blank(cell: Any) -> bool:
     return isinstance(cell, str) and (cell.lower() in NO_NUMBER or bool(_ERROR.fullmatch(cell)))
 
 
-def _without_unit(cells: pd.Series) -> pd.Series:
+def _without_unit(cells: Sequence[Any]) -> Sequence[Any]:
     """The bare numbers, if every value is a number with one and the same unit, like "12 kg"."""
     bare, units = {}, set()
-    for text in cells.to_numpy():
+    for text in cells:
         if text not in bare and not is_blank(text):
             bare[text], _, unit = str(text).rpartition(" ")
             units.add(unit)
@@ -71,42 +72,41 @@ def _without_unit(cells: pd.Series) -> pd.Series:
                 return cells
     if units <= {"Q1", "Q2", "Q3", "Q4"}:
         return cells
-    return cells.map(lambda text: bare.get(text, text)).astype(object)
+    return [bare.get(text, text) for text in cells]
 
 
 class Column:
-    """One column's cells, indexed by their row in the file."""
+    """One column's cells, and the `rows` of the file in which they stand."""
 
-    def __init__(self, name: str, cells: pd.Series, missing: Collection[Any] = ()) -> None:
-        self.name, self.missing = name, missing
-        self.cells = _without_unit(cells.mask(cells.isin(missing), "") if missing else cells)
-        texts = [cell for cell in self.cells.to_numpy() if isinstance(cell, str)]
+    def __init__(
+        self, name: str, cells: Sequence[Any], rows: list[int], missing: Collection[Any]
+    ) -> None:
+        self.name, self.rows, self.missing = name, rows, set(missing)
+        self.cells = _without_unit(["" if cell in self.missing else cell for cell in cells])
+        texts = [cell for cell in self.cells if isinstance(cell, str)]
         # Numbers of one shape, like 12.5 and 98.1, are read alike, so one stands for them all.
         shapes = _translated(texts, _SHAPE)
         examples = dict(zip(reversed(shapes), reversed(texts), strict=True))
         marks = {shape: _marks(shape) for shape in dict.fromkeys(shapes)}
         self.marks = {examples[shape]: fits for shape, fits in marks.items() if fits}
         self.numbers = [text for text, shape in zip(texts, shapes, strict=True) if marks[shape]]
-        others = dict.fromkeys(
-            t for t, shape in zip(texts, shapes, strict=True) if not marks[shape]
-        )
+        others = Counter(t for t, shape in zip(texts, shapes, strict=True) if not marks[shape])
         self.blanks = {text for text in others if is_blank(text)}
         self.words = [text for text in others if text not in self.blanks]
+        self.in_digits = in_digits(cell for cell in self.cells if cell not in others)
         self.periods = periods(self.words)
         self.dates = [text for text in self.words if text in self.periods or DATE.fullmatch(text)]
 
-        filled = len(cells) - self._count(self.blanks)
+        filled = len(cells) - sum(others[blank] for blank in self.blanks)
         self.kind, self.strays = "text", []
-        if 2 * self._count(self.words) <= filled and not self._holds_codes():
-            self.kind, self.strays = "number", self.words
-        elif 2 * self._count(self.dates) >= filled:
+        if 2 * sum(others[word] for word in self.words) <= filled and not self._holds_codes():
+            self.kind, self.strays = "date" if self.in_digits else "number", self.words
+        elif 2 * sum(others[date] for date in self.dates) >= filled:
             good = self.blanks.union(self.dates)
-            self.kind, self.strays = "date", [c for c in self.cells.unique() if c not in good]
+            self.kind, self.strays = "date", [c for c in dict.fromkeys(self.cells) if c not in good]
+        self.percent = self.kind == "number" and any("%" in text for text in self.marks)
         self.decimals = {m for m in self.marks.values() if len(m) == 1 and self.kind == "number"}
         self.doubtful = [t for t, m in self.marks.items() if len(m) == 2 and re.search("[.,]", t)]
-
-    def _count(self, texts: Collection[str]) -> int:
-        return int(self.cells.isin(texts).sum()) if texts else 0
 
     def _holds_codes(self) -> bool:
         """Whether its digits would lose something as numbers: leading zeros, or their last places."""
@@ -120,13 +120,12 @@ class Column:
         return padded > 2 or any(len(text) > 2 for text in self.marks)
 
     def where(self, cell: Any) -> str:
-        row = self.cells.index[self.cells == cell][0]
-        return f"Row {row}, column {self.name!r}: {str(cell)[:60]!r}"
+        return f"Row {self.rows[self.cells.index(cell)]}, column {self.name!r}: {str(cell)[:60]!r}"
 
     def _refuse(self, cell: Any, problem: str, error: type[ValueError] = ValueError) -> NoReturn:
         raise error(f"{self.where(cell)} {problem}")
 
-    def read(self, decimal: str | None, dayfirst: bool | None) -> pd.Series:
+    def read(self, decimal: str | None, dayfirst: bool | None) -> Any:
         """The values. `decimal` and `dayfirst` settle what the column's own cells leave open."""
         if self.kind == "number":
             return self._numbers(decimal)
@@ -135,39 +134,39 @@ class Column:
         absent = ABSENT | set(filter(_ERROR.fullmatch, self.blanks))
         if self.words and all(re.fullmatch("[A-Z]{2}", word) for word in self.words):
             absent.remove("NA")  # among countries, that is Namibia
-        texts = self.cells.map(lambda cell: str(cell).replace("\r\n", "\n").replace("\r", "\n"))
-        return texts.mask(self.cells.isin(absent if self.words else self.blanks))
+        absent = absent if self.words else self.blanks
+        return [np.nan if c in absent else re.sub("\r\n?", "\n", str(c)) for c in self.cells]
 
-    def _numbers(self, decimal: str | None) -> pd.Series:
+    def _numbers(self, decimal: str | None) -> list[float]:
         own = [fits for fits in self.marks.values() if len(fits) == 1]
         mark = own[0] if own else decimal or "."
         if self.doubtful and not own and not decimal:
             problem = "may have a decimal or a thousands mark. Pass decimal='.' or ','."
             self._refuse(self.doubtful[0], problem, Unclear)
-        percent = all("%" in text for text in self.marks)
         for text, fits in self.marks.items():
             if mark not in fits:
                 self._refuse(text, f"does not use the decimal mark {mark!r}. Use one throughout.")
-            if "%" in text and not percent:
-                self._refuse(text, "is a percentage among plain numbers. Write them all one way.")
+            if self.percent and "%" not in text and re.search("[1-9]", text):  # 0 is 0 either way
+                other = next(other for other in self.marks if "%" in other)
+                self._refuse(text, f"has no % sign, unlike {other!r}. Write them all one way.")
 
         examples = _translated(list(self.marks), _PLAIN[mark])
         whole = all(re.fullmatch(r"[-+\d]{1,18}", text) for text in examples)
-        parsed = map(int if whole else float, _translated(self.numbers, _PLAIN[mark]))
-        if percent:
-            parsed = map(lambda number: number / 100, parsed)
-        values = pd.Series(
-            [
-                np.nan if cell in self.blanks else next(parsed) if isinstance(cell, str) else cell
-                for cell in self.cells.to_numpy()
-            ],
-            self.cells.index,
+        parsed: Iterator[float] = map(
+            int if whole else float, _translated(self.numbers, _PLAIN[mark])
         )
-        for cell in self.cells[values.abs() == np.inf]:
-            self._refuse(cell, "is too large a number. Correct it or empty the cell.")
-        return values.mask(values.isin(self.missing))
+        if self.percent:
+            parsed = (number / 100 for number in parsed)
+        values = [
+            np.nan if cell in self.blanks else next(parsed) if isinstance(cell, str) else cell
+            for cell in self.cells
+        ]
+        for huge in {np.inf, -np.inf}.intersection(values):
+            problem = "is too large a number. Correct it or empty the cell."
+            self._refuse(self.cells[values.index(huge)], problem)
+        return [np.nan if value in self.missing else value for value in values]
 
-    def _dates(self, dayfirst: bool | None) -> pd.Series:
+    def _dates(self, dayfirst: bool | None) -> pd.DatetimeIndex:
         open_order = {text: m for text in self.dates if (m := DAY_AND_MONTH.fullmatch(text))}
         if dayfirst is None:
             # No country writes the month first with dots.
@@ -191,4 +190,5 @@ class Column:
             if moment.year > now.year + 10 * begun and str(moment.year) not in text:
                 problem = "does not say which century it is in. Save years with four digits."
                 self._refuse(text, problem)
-        return pd.to_datetime(self.cells.map(parsed)).astype("datetime64[us]")
+        parsed |= self.in_digits
+        return pd.DatetimeIndex([parsed.get(cell) for cell in self.cells]).as_unit("us")

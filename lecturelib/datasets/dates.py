@@ -2,7 +2,9 @@
 
 import re
 import warnings
+from collections.abc import Iterable
 from itertools import pairwise
+from typing import Any
 
 import pandas as pd
 
@@ -18,19 +20,51 @@ DATE = re.compile(
 # How each month's name starts in English, German and French.
 _NAMES = ["jan", "f[eé][bv]", "m[aä]r|mrz", "a[pv]r", "ma[iy]", "jui?n", "jui?l", "aug|aoû"]
 _NAMES += ["sep", "o[ck]t", "nov", "d[eé][cz]"]
+_YEAR, _NUMBERED = r"(?P<year>(?:19|20)\d\d)", "(?P<month>0?[1-9]|1[0-2])"
 _PERIODS = [
     re.compile(r"(?P<name>[^\W\d]{3,9})[-. ]+(?P<year>\d{4}|\d\d)"),
     re.compile(r"(?P<year>[12]\d{3})[- ]?q(?P<quarter>[1-4])", re.I),
     re.compile(r"q(?P<quarter>[1-4])[-/ ]?(?P<year>[12]\d{3})", re.I),
+    re.compile(rf"{_NUMBERED}[-/]{_YEAR}"),
+    re.compile(rf"{_YEAR}(?:[- ]?[Mm]|/){_NUMBERED}"),
+]
+_IN_DIGITS = [
+    re.compile(rf"{_YEAR}(?P<month>0[1-9]|1[0-2])(?P<day>\d\d)?"),
+    re.compile(rf"{_NUMBERED}\.{_YEAR}"),
+    re.compile(rf"{_YEAR}\.(?P<month>0[1-9]|1[0-2])(?:00)?"),
 ]
 
 
+def _parts(patterns: list[re.Pattern[str]], text: str) -> dict[str, str]:
+    return next((found.groupdict() for p in patterns if (found := p.fullmatch(text))), {})
+
+
+def in_digits(cells: Iterable[Any], surely: bool = False) -> dict[Any, pd.Timestamp]:
+    """The dates, if every cell is a number like 201901, 20190131, 01.2019 or 2019.01.
+
+    Numbers can look so by chance. Unless they are `surely` dates, they must show three in two months.
+    """
+    found = {}
+    for cell in cells:
+        exact = not isinstance(cell, str) and round(cell, 4) == cell
+        parts = _parts(_IN_DIGITS, f"{cell:.4f}".removesuffix(".0000") if exact else str(cell))
+        try:
+            day = int(parts.get("day") or 1)
+            found[cell] = pd.Timestamp(int(parts["year"]), int(parts["month"]), day)
+        except (KeyError, ValueError):
+            return {}
+    return (
+        found if surely or (len(found) > 2 and len({d.month for d in found.values()}) > 1) else {}
+    )
+
+
 def month_of(text: str) -> tuple[str, int] | None:
-    """The year as it is written and the month, for "Jan-19" or "2015-Q1"."""
-    found = next(filter(None, (pattern.fullmatch(text) for pattern in _PERIODS)), None)
-    if found is None:
+    """The year as it is written and the month, for "Jan-19", "2019M01" or "2015-Q1"."""
+    if not (found := _parts(_PERIODS, text)):
         return None
-    if "quarter" in found.groupdict():
+    if "month" in found:
+        return found["year"], int(found["month"])
+    if "quarter" in found:
         return found["year"], 3 * int(found["quarter"]) - 2
     months = [m for m, start in enumerate(_NAMES, 1) if re.match(start, found["name"], re.I)]
     return (found["year"], months[0]) if months else None

@@ -8,7 +8,8 @@ from .cells import COMMENT, Rows
 from .columns import Unclear, is_blank, is_value
 from .dates import DATE, month_of
 
-_TOTAL = re.compile(r"(grand )?totals?|sum|summe|gesamt|average|mean", re.I)
+_TOTAL = re.compile(r"(grand |sub)?totals?|sum|summe|gesamt(summe|ergebnis)?|average|mean", re.I)
+_FOOTER = re.compile(r"(page|seite) \d+ ?(of|von|sur|/) ?\d+|(source|quelle|note)s?: .*", re.I)
 
 
 def find_table(
@@ -42,7 +43,7 @@ def find_table(
         header = ["", *header]
     if separator:
         _check_lengths(header, body, ended)
-    _check_last_row(body)
+    _check_last_rows(body)
     return top, header, body
 
 
@@ -91,11 +92,18 @@ def _check_lengths(header: list[str], body: Rows, ended: bool) -> None:
             )
 
 
-def _check_last_row(body: Rows) -> None:
-    last = max(body)
-    label = next(cell for cell in body[last] if cell != "")
-    summary = _TOTAL.fullmatch(str(label).rstrip(":")) and any(map(is_value, body[last]))
-    if summary and sum(label in row for row in body.values()) == 1:
-        raise ValueError(
-            f"Row {last} ({label!r}) looks like a summary, not data. Delete or rename it."
-        )
+def _check_last_rows(body: Rows) -> None:
+    """A total may be followed by a footer, or by rows to predict. Those have fewer cells."""
+    fullest = max(len(row) - row.count("") for row in body.values())
+    extra = []
+    for number, row in reversed(body.items()):
+        label, *rest = (str(cell) for cell in row if cell != "")
+        total = _TOTAL.fullmatch(label.rstrip(":")) and any(map(is_value, rest))
+        if total and sum(label in other for other in body.values()) == 1:
+            extra.append(f"Row {number} ({label!r}) looks like a summary, not data.")
+        elif _FOOTER.fullmatch(label) and not rest:
+            extra.append(f"Row {number} ({label[:60]!r}) looks like a footer, not data.")
+        elif len(rest) + 1 == fullest:
+            break
+    if extra:
+        raise ValueError(f"{' '.join(extra[::-1][:5])} Delete or rename such rows.")

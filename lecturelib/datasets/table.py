@@ -12,6 +12,9 @@ from .cells import Cells, filled
 from .columns import Column, Unclear, is_value
 from .layout import find_table
 
+AS_DATES = "was read as a date, like the rest of its column."
+AS_FRACTIONS = "is in percent. It was read as fractions (12% is 0.12), and is predicted so too."
+
 
 def read_table(
     source: Any,
@@ -60,7 +63,12 @@ class TableFile:
         shown = set().union(*(column.decimals for column in columns))
         self.decimal = decimal or min(shown or {"," if self.separator == ";" else "."})
         values = {c.name: c.read(decimal or self._mark(c, shown), dayfirst) for c in columns}
-        self.table = pd.DataFrame(values).reset_index(drop=True)
+        self.table = pd.DataFrame(values)
+        for column in columns:
+            if column.percent:
+                self.notes.append(f"Column {column.name!r} {AS_FRACTIONS}")
+            elif column.in_digits and column.kind == "date":
+                self.notes.append(f"{column.where(next(iter(column.in_digits)))} {AS_DATES}")
         for name, listed in (missing or {}).items():
             self.notes.append(f"Missing in column {name!r}: {', '.join(map(repr, listed)):.200}.")
 
@@ -82,12 +90,12 @@ class TableFile:
         first = zip(names, body[min(body)], strict=False)
         if len(body) > 1 and all(c in missing.get(name, ()) for name, c in first if c != ""):
             del body[min(body)]  # a row of units
-        self._numbers = pd.Index(body)
+        self._numbers = list(body)
         columns = zip_longest(
             names, header, zip_longest(*body.values(), fillvalue=""), fillvalue=""
         )
         return [
-            Column(name, pd.Series(column, self._numbers, object), missing.get(name, ()))
+            Column(name, column, self._numbers, missing.get(name, ()))
             for name, given, column in columns
             if given or column.count("") < len(column)
         ]
@@ -132,7 +140,7 @@ def _check_columns(columns: list[Column], top: int) -> None:
     name, count = Counter(column.name for column in columns).most_common(1)[0]
     if count > 1:
         raise Unclear(f"Row {top} names {count} columns {name!r}. Give each its own name.")
-    first = {column.name: column.cells.iloc[0] for column in columns}
+    first = {column.name: column.cells[0] for column in columns}
     if len(columns) == 1 and columns[0].kind == "text" and re.search(r"\d\W+\d", str(first[name])):
         raise ValueError(
             "The file has only one column. Separate columns with commas, semicolons, tabs or spaces."
@@ -142,7 +150,7 @@ def _check_columns(columns: list[Column], top: int) -> None:
         return
     column = next(column for column in columns if column.strays)
     if first[column.name] == column.strays[0] and not any(map(is_value, first.values())):
-        row = column.cells.index[0]
+        row = column.rows[0]
         raise Unclear(
             f"Rows {top} and {row} both hold names. If row {top} is a title, pass header_row={row}. "
             f"If row {row} gives units, such as {column.strays[0][:60]!r}, treat them as missing.",

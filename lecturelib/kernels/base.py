@@ -1,6 +1,8 @@
 """What all kernels share, and their sums and products."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import wraps
 from numbers import Real
 from typing import Any, TypeAlias
 
@@ -23,9 +25,24 @@ ByName: TypeAlias = dict[str, Any]  # a number, or one per input, for each hyper
 
 @dataclass(frozen=True)
 class Kernel(Immutable):
-    """A function k(x, x′) of two points. Subclasses give `matrix` and `diagonal`."""
+    """A function k(x, x′) of two points. A subclass needs only `matrix`."""
 
     __array_ufunc__ = None  # so that np.float64(2) * k reaches __rmul__
+    on_vectors = True  # its points are rows of numbers
+    proven = False  # to be semidefinite on any inputs. If not, the models test each Gram matrix.
+    differentiable = False  # it has `gradient` and `typical`, so optimize=True can tune it
+
+    def __init_subclass__(cls) -> None:
+        """A user's formula is checked, and inherits nothing that holds only for its parent's."""
+        if cls.__module__.startswith(f"{__package__}."):
+            return
+        own = vars(cls)
+        cls.proven = own.get("proven", False)
+        if "matrix" in own:
+            cls.matrix = _checked(own["matrix"])  # type: ignore[method-assign,assignment]
+            for name in {"diagonal", "gradient", "log_correlation", "remoteness"} - set(own):
+                setattr(cls, name, getattr(Kernel, name))
+        cls.differentiable = cls.gradient is not Kernel.gradient
 
     def __call__(self, X: Inputs, Z: Inputs = None) -> Array:
         """The matrix of k(x_i, z_j). Without Z, the Gram matrix of X."""
@@ -63,23 +80,18 @@ class Kernel(Immutable):
 
     # The models call what follows, on arrays that `inputs` has checked.
 
-    @property
-    def on_vectors(self) -> bool:
-        """True for the built-in kernels on vectors: provably semidefinite, and differentiable."""
-        return True
-
     def inputs(self, X: Inputs, name: str = "X") -> Array:
         return as_matrix(X, name)
 
     def matrix(self, X: Array, Z: Array) -> Array:
-        raise NotImplementedError
+        raise NotImplementedError(f"Give {type(self).__name__} a method matrix(self, X, Z).")
 
     def diagonal(self, X: Array) -> Array:
-        raise NotImplementedError
+        return np.array([self.matrix(x, x)[0, 0] for x in X[:, None]])
 
     def gram(self, X: Array) -> Array:
         """`matrix(X, X)`. It is symmetric, so a large one is worked out as a triangle and mirrored."""
-        if len(X) < 300 or not self.on_vectors:
+        if len(X) < 300 or not self.proven:
             return self.matrix(X, X)
         K = np.empty((len(X), len(X)))
         for rows in chunks(len(X), len(X), entries=2**16):
@@ -88,7 +100,7 @@ class Kernel(Immutable):
         return K
 
     def scaled(self, factor: float) -> "Kernel":
-        return self.replace(variance=factor * self.get_params()["variance"])
+        return self.replace(variance=factor * getattr(self, "variance", 1.0))
 
     def log_correlation(self, X: Array, Z: Array) -> Array | None:
         """log k(x, z) / k(x, x), which never underflows; None unless k(x, x) is constant."""
@@ -108,10 +120,29 @@ class Kernel(Immutable):
         raise NotImplementedError
 
 
+def _checked(matrix: Callable[..., Array]) -> Callable[..., Array]:
+    @wraps(matrix)
+    def checked(self: Kernel, X: Array, Z: Array) -> Array:
+        K = np.asarray(matrix(self, X, Z), dtype=float)
+        if K.shape != (len(X), len(Z)) or not np.isfinite(K).all():
+            raise ValueError(
+                f"{type(self).__name__}.matrix must give {len(X)} × {len(Z)} finite numbers, one "
+                f"for each pair of rows. It gave the shape {K.shape}, or values like NaN."
+            )
+        return K
+
+    return checked
+
+
+def _in_both(quality: str) -> Any:
+    return property(lambda pair: getattr(pair.k1, quality) and getattr(pair.k2, quality))
+
+
 @dataclass(frozen=True)
 class _Pair(Kernel):
     k1: Kernel
     k2: Kernel
+    on_vectors, proven, differentiable = map(_in_both, ["on_vectors", "proven", "differentiable"])
 
     def __post_init__(self) -> None:
         for part in (self.k1, self.k2):
@@ -121,18 +152,13 @@ class _Pair(Kernel):
                     "kernels.Custom; the constant kernel is kernels.Polynomial(degree=0)."
                 )
 
-    @property
-    def on_vectors(self) -> bool:
-        return self.k1.on_vectors and self.k2.on_vectors
-
     def inputs(self, X: Inputs, name: str = "X") -> Array:
         return (self.k2 if self.k1.on_vectors else self.k1).inputs(X, name)
 
     @staticmethod
     def _named(first: ByName, second: ByName) -> ByName:
-        return {f"k1__{k}": v for k, v in first.items()} | {
-            f"k2__{k}": v for k, v in second.items()
-        }
+        parts = {"k1": first, "k2": second}
+        return {f"{k}__{name}": v for k, part in parts.items() for name, v in part.items()}
 
     def _log_correlations(self, X: Array, Z: Array) -> list[Array] | None:
         parts = [k.log_correlation(*k._pair(X, Z)) for k in (self.k1, self.k2)]

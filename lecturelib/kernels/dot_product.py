@@ -14,6 +14,7 @@ class Linear(Kernel):
     """variance · xᵀx′, equation 8.23. Its functions are planes through the origin."""
 
     variance: float = 1.0
+    proven = differentiable = True
 
     def __post_init__(self) -> None:
         self._check(variance=positive)
@@ -41,6 +42,7 @@ class Polynomial(Kernel):
     degree: int = 2
     offset: float = 1.0
     variance: float = 1.0
+    proven = differentiable = True
 
     def __post_init__(self) -> None:
         self._check(degree=whole_or_zero, offset=non_negative, variance=positive)

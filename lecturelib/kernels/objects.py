@@ -41,7 +41,7 @@ class Levenshtein(Kernel):
         return -0.5 * (self.edits(X, Z) / self.bandwidth) ** 2
 
     def matrix(self, X: Array, Z: Array) -> Array:
-        return self.variance * np.exp(-0.5 * (self.edits(X, Z) / self.bandwidth) ** 2)
+        return self.variance * np.exp(self.log_correlation(X, Z))
 
     def diagonal(self, X: Array) -> Array:
         return np.full(len(X), self.variance)
@@ -79,6 +79,3 @@ class Custom(Kernel):
 
     def matrix(self, X: Array, Z: Array) -> Array:
         return np.array([self._value(x, z) for x in X for z in Z]).reshape(len(X), len(Z))
-
-    def diagonal(self, X: Array) -> Array:
-        return np.array([self._value(x, x) for x in X])

@@ -30,22 +30,24 @@ class Stationary(Kernel):
     """A kernel with one bandwidth ℓ, or one for each input.
 
     Each gives its formula as `matrix`. Its `profile` is the log of the same, which tells far
-    points apart after the kernel has rounded to 0, and its `slope` serves the gradient.
+    points apart after the kernel has rounded to 0, and its `slope` serves the gradient. Those
+    two are the squared exponential's unless a kernel gives its own.
     """
 
     bandwidth: float | Sequence[float] = 1.0
     variance: float = 1.0
+    proven = differentiable = True
 
     def __post_init__(self) -> None:
         self._check(bandwidth=_one_or_several, variance=positive)
 
     def profile(self, r2: Array) -> Array:
         """The log of the correlation at squared distance r²."""
-        raise NotImplementedError
+        return -0.5 * r2
 
     def slope(self, r2: Array) -> Array | float:
         """−2 ∂ profile / ∂ r²."""
-        raise NotImplementedError
+        return 1.0
 
     def r2(self, X: Array, Z: Array, bandwidth: float | Sequence[float]) -> Array:
         if np.ndim(bandwidth):
@@ -96,12 +98,6 @@ class SquaredExponential(Stationary):
 
     def matrix(self, X: Array, Z: Array) -> Array:
         return self.variance * np.exp(-0.5 * self.r2(X, Z, self.bandwidth))
-
-    def profile(self, r2: Array) -> Array:
-        return -0.5 * r2
-
-    def slope(self, r2: Array) -> float:
-        return 1.0
 
 
 @dataclass(frozen=True)
@@ -186,12 +182,6 @@ class Periodic(Stationary):
 
     def matrix(self, X: Array, Z: Array) -> Array:
         return self.variance * np.exp(-0.5 * self.r2(X, Z, self.bandwidth))
-
-    def profile(self, r2: Array) -> Array:
-        return -0.5 * r2
-
-    def slope(self, r2: Array) -> float:
-        return 1.0
 
     def _own_gradient(self, X: Array, Z: Array, r2: Array, WK: Array) -> ByName:
         total = 0.0

@@ -72,7 +72,7 @@ def check_kernel(kernel: Kernel | Callable[[Any, Any], float], X: Inputs) -> Ker
 def valid_gram(kernel: Kernel, X: Array, diagonal: float = 0.0) -> Array:
     """The Gram matrix, for a method that needs it semidefinite and will add `diagonal` to it."""
     K = kernel.gram(X)
-    if kernel.on_vectors or not len(K) or (check := KernelCheck.of(K)):
+    if kernel.proven or not len(K) or (check := KernelCheck.of(K)):
         return K
     problem = (
         f"{check} Use a valid kernel (a smaller bandwidth may be one) or k-NN, which needs none."
@@ -81,3 +81,13 @@ def valid_gram(kernel: Kernel, X: Array, diagonal: float = 0.0) -> Array:
         raise ValueError(problem)
     warn(problem)
     return K
+
+
+def never_negative(variance: Array, kernel: Kernel, X: Array) -> Array:
+    """Rounding can take a variance just below 0. Only an invalid kernel takes it further."""
+    if not kernel.proven and np.any(variance < -1e-6 * np.abs(kernel.diag(X))):
+        warn(
+            "The kernel is not positive semidefinite on these inputs: a variance came out "
+            "negative and is shown as 0. Use a valid kernel; see kernels.check_kernel."
+        )
+    return np.maximum(variance, 0)

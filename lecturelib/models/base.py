@@ -6,6 +6,7 @@ from typing import Any, ClassVar
 import numpy as np
 
 from ..contract import Array, Inputs, Model, whole
+from ..contract.validation import refuse_huge
 from ..kernels import Kernel, SquaredExponential
 from .cautions import looks_continuous
 
@@ -14,7 +15,7 @@ class KernelModel(Model):
     """A model that sees its inputs only through a kernel. `fit` finds that kernel in `kernel_`."""
 
     kernel: Kernel | None
-    max_points: int
+    max_points: int = 5000
     _defaults: ClassVar[Mapping[str, Any]] = {"kernel": SquaredExponential()}
     _builds_gram: ClassVar[bool] = True  # of all n points, so `max_points` limits n
 
@@ -31,6 +32,7 @@ class KernelModel(Model):
 
     def _keep(self, X: Inputs, y: Inputs) -> None:
         super()._keep(X, y)
+        refuse_huge(self.X_)
         self.kernel_ = self._kernel()
         if self._builds_gram and len(self.y_):
             regressor = self._estimator_type == "regressor"

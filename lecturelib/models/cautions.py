@@ -8,6 +8,7 @@ import scipy
 
 from ..contract import Array, Inputs, warn
 from ..contract.wrappers import Method
+from ..kernels.stationary import squared_distances
 
 
 def looks_continuous(labels: Array) -> bool:
@@ -35,10 +36,8 @@ def watching_the_weights(predict: Method) -> Method:
         if not len(predicted):
             return predicted
         if ridge := self._ridge[0]:
-            farthest = (
-                scipy.spatial.KDTree(self.X_).query(self._queries(X))[0].max() / self.bandwidth_
-            )
-            if np.exp(-(farthest**2) / 2) < 1e-8 * ridge:
+            distances, _ = scipy.spatial.KDTree(self.X_).query(self._queries(X))
+            if np.exp(-0.5 * (distances.max() / self.bandwidth_) ** 2) < 1e-8 * ridge:
                 warn(
                     "Far from the data the ridge outweighs every point, so the prediction falls to 0. "
                     "Use centred=True or a larger bandwidth."
@@ -62,6 +61,6 @@ def _isolated(model: Any) -> bool:
 
     If they weigh more, a wild prediction comes from a query in a gap or far outside the data.
     """
-    r2 = scipy.spatial.distance.cdist(model.X_[:: 1 + len(model.X_) // 30], model.X_, "sqeuclidean")
+    r2 = squared_distances(model.X_[:: 1 + len(model.X_) // 30], model.X_)
     others = np.exp(-r2 / (2 * model.bandwidth_**2)).sum(axis=1, where=r2 > 0)
     return bool(np.median(others) < 1)

@@ -7,31 +7,19 @@ from typing import Any, Self
 
 import numpy as np
 
-from ..contract import Array, Inputs, Regressor, Seed, squarable_or_zero
+from ..contract import Array, Inputs, squarable_or_zero
 from ..contract.wrappers import fitting, leaving_one_out, or_prior, weighing
 from ..kernels import Kernel
 from ..kernels.base import ByName
-from ..kernels.validity import valid_gram
+from ..kernels.validity import never_negative, valid_gram
 from ..solvers.cholesky import Cholesky, factorise
 from ..solvers.gradients import half_trace_gradient
-from ..solvers.sampling import normal_samples
-from .base import KernelModel
-from .process import (
-    differentiable,
-    in_units_of_y,
-    most_likely,
-    never_negative,
-    normalized_y,
-    normalizing_y,
-    plus_noise,
-    predicting_in_units_of_y,
-    prior_covariance,
-    with_the_mean_of_y,
-)
+from ..solvers.hyperparameters import maximise
+from .process import Process, plus_noise, predicting_in_units_of_y
 
 
 @dataclass(eq=False)
-class GaussianProcess(Regressor, KernelModel):
+class GaussianProcess(Process):
     """y = f(x) + noise, with f ~ GP(0, kernel) and noise N(0, σ²). With no data, it is the prior.
 
     `optimize` maximises the marginal likelihood over all hyperparameters but those named in
@@ -49,15 +37,12 @@ class GaussianProcess(Regressor, KernelModel):
     tolerance: float = 1e-11
     max_points: int = 5000
 
-    _has_prior = True
-
     @fitting(noise_std=squarable_or_zero)
-    @normalizing_y
     def fit(self, X: Inputs, y: Inputs) -> Self:
         """α = (K + σ²I)⁻¹ y, through the Cholesky factor LLᵀ = K + σ²I."""
-        self.noise_std_ = self.noise_std
-        if self.optimize:
-            self.kernel_, self.noise_std_ = most_likely(self, partial(_evidence, X, y), y)
+        y, self.noise_std_ = self._normalized(y), self.noise_std
+        if self.optimize and len(y):
+            self.kernel_, self.noise_std_ = maximise(partial(_evidence, X, y), self, X, y)
         noise = self.noise_std_**2
         K = valid_gram(self.kernel_, X, noise)
         self._factor = factorise(K, noise)
@@ -85,25 +70,17 @@ class GaussianProcess(Regressor, KernelModel):
         V = self._factor.whiten(k_star, overwrite=True)  # L⁻¹k*, so VᵀV = k*ᵀ (K + σ²I)⁻¹ k*
         noise = include_noise * self.noise_std_**2
         if return_cov:
-            return mean, plus_noise(prior_covariance(self.kernel_, X) - V.T @ V, noise)
+            return mean, plus_noise(self._prior_covariance(X) - V.T @ V, noise)
         variance = self.kernel_.diag(X) - np.vecdot(V.T, V.T)
         return mean, np.sqrt(never_negative(variance, self.kernel_, X) + noise)
-
-    def sample(self, X: Inputs, n_samples: int = 1, random_state: Seed = None) -> Array:
-        """Functions f drawn from the posterior (with no data, the prior), one in each column.
-
-        With the same `random_state`, they change smoothly as the hyperparameters do.
-        """
-        mean, covariance = self.predict(X, return_cov=True)
-        return normal_samples(mean, covariance, n_samples, random_state)
 
     def log_marginal_likelihood(self, return_gradient: bool = False) -> Any:
         """log p(y | X) and, on request, its derivatives by the log of each hyperparameter."""
         if not len(getattr(self, "X_", ())):
             return (0.0, {}) if return_gradient else 0.0
-        y = normalized_y(self)
+        y = self._normalized(self.y_)
         if return_gradient:
-            return _evidence(self.X_, y, differentiable(self.kernel_), self.noise_std_)
+            return _evidence(self.X_, y, self.kernel_, self.noise_std_)
         return _log_density(y, self.alpha_, self._factor)
 
     @weighing
@@ -111,12 +88,12 @@ class GaussianProcess(Regressor, KernelModel):
         """k*ᵀ (K + σ²I)⁻¹, one row for each query: `influence(X) @ y` is `predict(X)`."""
         if not len(self.X_):
             return np.zeros((len(X), 0))
-        return with_the_mean_of_y(self, self._factor.solve(self.kernel_(X, self.X_).T).T)
+        return self._with_the_mean(self._factor.solve(self.kernel_(X, self.X_).T).T)
 
     @leaving_one_out
     def loo_residuals(self) -> Array:
         """Each y_i minus its prediction from the other points: α_i / [(K + σ²I)⁻¹]_ii."""
-        return in_units_of_y(self, self.alpha_ / self._factor.inverse_triangle().diagonal())
+        return self.y_std_ * self.alpha_ / self._factor.inverse_triangle().diagonal()
 
 
 def _log_density(y: Array, alpha: Array, factor: Cholesky) -> float:

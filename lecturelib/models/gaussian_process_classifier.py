@@ -11,14 +11,13 @@ from ..contract import Array, Classifier, Inputs
 from ..contract.wrappers import fitting, predicting
 from ..kernels import Kernel
 from ..kernels.base import ByName
-from ..kernels.validity import valid_gram
+from ..kernels.validity import never_negative, valid_gram
 from ..solvers.cholesky import Cholesky, factorise
 from ..solvers.gradients import half_trace_gradient
 from ..solvers.hyperparameters import maximise
 from ..solvers.newton import logistic, minimise_logistic_loss
 from ..solvers.quadrature import logistic_average
 from .base import KernelModel, classes_and_signs
-from .process import differentiable, never_negative
 
 
 @dataclass(eq=False)
@@ -83,7 +82,7 @@ class GaussianProcessClassifier(Classifier, KernelModel):
         if not return_gradient:
             return self._log_evidence
         _, y = classes_and_signs(self, self.y_)
-        return _evidence(self.X_, y, differentiable(self.kernel_))
+        return _evidence(self.X_, y, self.kernel_)
 
 
 def _laplace(y: Array, f: Array, alpha: Array, factor: Cholesky) -> float:

@@ -8,6 +8,7 @@ import numpy as np
 from ..contract import Array, Classifier, Inputs, whole
 from ..contract.wrappers import fitting, predicting
 from ..kernels import Kernel
+from ..solvers.voting import majority
 from .base import KernelModel
 from .cautions import warn_if_continuous
 
@@ -38,15 +39,12 @@ class KernelNeighborsClassifier(Classifier, KernelModel):
     @predicting
     def neighbors(self, X: Inputs) -> Array:
         """The rows of the k nearest training points for each query, nearest first."""
-        order = np.argsort(self.kernel_.remoteness(X, self.X_), axis=1, kind="stable")
-        return order[:, : self._k].copy()
+        distances = self.kernel_.remoteness(X, self.X_)  # ordered as `distance_squared` is
+        nearest_first = np.argsort(distances, axis=1, kind="stable")
+        return nearest_first[:, : self._k].copy()
 
     @predicting
     def predict(self, X: Inputs) -> Array:
         """The class with the most votes among the k nearest neighbours."""
-        query, voted_for = np.arange(len(X)), self._class_of[self.neighbors(X)]
-        votes = np.zeros((len(X), len(self.classes_)), dtype=int)
-        np.add.at(votes, (query[:, None], voted_for), 1)
-        # argmax takes the first of equals: the nearest neighbour whose class has the most votes.
-        winner = votes[query[:, None], voted_for].argmax(axis=1)
-        return self.classes_[voted_for[query, winner]]
+        votes = self._class_of[self.neighbors(X)]
+        return self.classes_[majority(votes)]

@@ -52,7 +52,7 @@ class KernelRidge(Regressor, KernelModel):
         self._require_fit()
         penalties = len(self.y_) * np.array([positive("lams", lam) for lam in np.ravel(lams)])
         values, Q = np.linalg.eigh(valid_gram(self.kernel_, self.X_, penalties.min(initial=np.inf)))
-        values = np.maximum(values, 0) if self.kernel_.on_vectors else values
+        values = np.maximum(values, 0) if self.kernel_.proven else values
         inverse = 1 / (values[:, None] + penalties)
         residuals = Q @ (inverse * (Q.T @ self.y_)[:, None]) / (Q**2 @ inverse)
         return np.sqrt(np.mean(residuals**2, axis=0))

@@ -6,21 +6,13 @@ from typing import Any, Self
 
 import numpy as np
 
-from ..contract import (
-    Array,
-    Inputs,
-    Regressor,
-    as_one_row,
-    non_negative,
-    positive,
-    share,
-    squarable,
-    whole_or_zero,
-)
+from ..contract import Array, Inputs, Regressor
+from ..contract.settings import non_negative, positive, share, squarable, whole_or_zero
+from ..contract.validation import as_one_row, refuse_huge
 from ..contract.wrappers import fitting, leaving_one_out, or_prior, predicting, weighing
 from ..kernels import SquaredExponential
 from ..solvers.local_fit import WeightedLeastSquares
-from ..solvers.windows import Neighbourhood, Origin, Windows, design_width
+from ..solvers.windows import Neighbourhood, Origin, Windows
 from .cautions import watching_the_weights
 from .pickles import restore_local
 
@@ -29,9 +21,6 @@ class LocalSmoother(Regressor):
     """What a user can ask of any local fit, besides its prediction."""
 
     bandwidth_: float
-    _degree: int
-    _ridge: Array  # the penalty on each θ_j
-    _windows: Windows
     __setstate__ = restore_local
 
     @weighing
@@ -42,34 +31,44 @@ class LocalSmoother(Regressor):
     def local_curve(self, query: Any, X: Inputs) -> Array:
         """The polynomial that is fitted around one `query` point, evaluated at each row of X."""
         X, query = self._queries(X), self._queries(as_one_row(query))
-        near, r2 = self._windows.around(query)
-        return near.features(self._degree, at=X) @ self._problem(near, r2).solve(near.y)[0]
+        near = self._near.around(query, at=X)
+        return near.x_tilde @ self._weighted(near).solve(near.y)[0]
 
     @weighing
     def influence(self, X: Inputs) -> Array:
         """x̃ᵀ (X̃ᵀWX̃ + ridge · I)⁻¹ X̃ᵀW for each query: `influence(X) @ y` is `predict(X)`."""
-        near, r2 = self._windows.around(X)
-        H = np.zeros((len(X), len(self.X_)))
-        shares = self._problem(near, r2).influence(near.features(self._degree, at=X))
-        H[np.arange(len(X))[:, None], near.rows] = shares
-        return H
+        near = self._near.around(X, at=X)
+        return self._near.in_training_order(near, self._weighted(near).influence(near.x_tilde))
 
     @leaving_one_out
     def loo_residuals(self) -> Array:
         """Each y_i minus its prediction from the other points."""
         rows, predicted = np.arange(len(self.y_)), np.empty(len(self.y_))
-        for part in self._windows.chunks(self.X_, len(self._ridge), skip_self=True):
-            near, r2 = self._windows.around(self.X_[part], leave_out=rows[part])
-            theta = self._problem(near, r2).solve(near.y)
-            predicted[part] = np.vecdot(near.features(self._degree, at=self.X_[part]), theta)
+        for part in self._near.chunks(self.X_, skip_self=True):
+            near = self._near.around(self.X_[part], at=self.X_[part], leave_out=rows[part])
+            predicted[part] = np.vecdot(near.x_tilde, self._weighted(near).solve(near.y))
         return self.y_ - predicted
 
-    def _problem(self, near: Neighbourhood, r2: Array) -> WeightedLeastSquares:
-        log_w = np.multiply(r2, -0.5 / self.bandwidth_**2, out=r2)
-        return WeightedLeastSquares(near.design(self._degree), log_w, self._ridge)
+    def _log_weights(self, r2: Array) -> Array:
+        """log w_i = −‖x − x_i‖² / 2ℓ². Far from the data, w_i itself would round to 0."""
+        return r2 * (-0.5 / self.bandwidth_**2)
+
+    def _weighted(self, near: Neighbourhood) -> WeightedLeastSquares:
+        return WeightedLeastSquares(near.X_tilde, self._log_weights(near.r2), self._ridge)
+
+    def _prepare(
+        self, degree: int, ridge: float, centred: bool, min_weight: float, free_level: bool
+    ) -> None:
+        refuse_huge(self.X_)
+        # Without a ridge, every origin gives the same prediction.
+        origin: Origin = "anywhere" if not ridge else "query" if centred else "zero"
+        self._near = Windows(self.X_, self.y_, self.bandwidth_, degree, origin, min_weight)
+        self._ridge = np.full(self._near.columns, ridge)  # the penalty on each θ_j
+        if free_level:
+            self._ridge[0] = 0
 
     def _chunks(self, X: Array) -> Iterator[slice]:
-        return self._windows.chunks(X, len(self._ridge))
+        return self._near.chunks(X)
 
 
 @dataclass(eq=False)
@@ -90,23 +89,16 @@ class LocalRegression(LocalSmoother):
     @fitting(bandwidth=squarable, degree=whole_or_zero, ridge=non_negative, min_weight=share)
     def fit(self, X: Inputs, y: Inputs) -> Self:
         """Remember the data. Every query has its own θ, so the work is done in `predict`."""
-        self.bandwidth_, self._degree = self.bandwidth, self.degree
-        self._ridge = np.full(design_width(X, self.degree), self.ridge)
-        if self.centred:
-            self._ridge[0] = 0
-        # Without a ridge, every origin gives the same prediction.
-        origin: Origin = "anywhere" if not self.ridge else "query" if self.centred else "zero"
-        self._windows = Windows(X, y, self.bandwidth, origin, self.min_weight)
+        self.bandwidth_ = self.bandwidth
+        self._prepare(self.degree, self.ridge, self.centred, self.min_weight, self.centred)
         return self
 
     @watching_the_weights
     @predicting
     def predict(self, X: Inputs) -> Array:
         """ŷ = x̃ᵀθ, where θ = (X̃ᵀWX̃ + ridge · I)⁻¹ X̃ᵀWy and W holds this query's weights."""
-        near, r2 = self._windows.around(X)
-        log_w = np.multiply(r2, -0.5 / self.bandwidth_**2, out=r2)
-        X_tilde, x_tilde = near.design(self._degree), near.features(self._degree, at=X)
-        theta = WeightedLeastSquares(X_tilde, log_w, self._ridge).solve(near.y)
+        X_tilde, y, r2, x_tilde, _ = self._near.around(X, at=X)
+        theta = WeightedLeastSquares(X_tilde, self._log_weights(r2), self._ridge).solve(y)
         return np.vecdot(x_tilde, theta)
 
 
@@ -127,9 +119,9 @@ class BayesianLocalRegression(LocalSmoother):
     @fitting(bandwidth=squarable, noise_std=squarable, prior_precision=positive)
     def fit(self, X: Inputs, y: Inputs) -> Self:
         """Remember the data. The prior is a ridge of σ²λ, on the level and on each slope."""
-        self.bandwidth_, self.noise_std_, self._degree = self.bandwidth, self.noise_std, 1
-        self._ridge = np.full(design_width(X, 1), self.noise_std**2 * self.prior_precision)
-        self._windows = Windows(X, y, self.bandwidth, "query" if self.centred else "zero")
+        self.bandwidth_, self.noise_std_ = self.bandwidth, self.noise_std
+        ridge = self.noise_std**2 * self.prior_precision
+        self._prepare(1, ridge, self.centred, min_weight=0.0, free_level=False)
         return self
 
     @or_prior
@@ -139,11 +131,9 @@ class BayesianLocalRegression(LocalSmoother):
 
         θ = (X̃ᵀWX̃ + σ²λI)⁻¹ X̃ᵀWy and Σ = σ² (X̃ᵀWX̃ + σ²λI)⁻¹, with this query's weights in W.
         """
-        near, r2 = self._windows.around(X)
-        log_w = np.multiply(r2, -0.5 / self.bandwidth_**2, out=r2)
-        X_tilde, x_tilde = near.design(degree=1), near.features(degree=1, at=X)
-        problem = WeightedLeastSquares(X_tilde, log_w, self._ridge)
-        mean = np.vecdot(x_tilde, problem.solve(near.y))
+        X_tilde, y, r2, x_tilde, _ = self._near.around(X, at=X)
+        problem = WeightedLeastSquares(X_tilde, self._log_weights(r2), self._ridge)
+        mean = np.vecdot(x_tilde, problem.solve(y))
         if not return_std:
             return mean
         noise = self.noise_std_**2

@@ -1,29 +1,25 @@
-"""Open the models that version 0.1.0 pickled, where their private state had another layout."""
+"""Open the models that earlier releases pickled, where their private state had another layout."""
 
 from collections import namedtuple
 from typing import Any
 
 import numpy as np
 
-from ..solvers.windows import Origin, Windows
-
 SparseSummary = namedtuple("SparseSummary", "T S factor theta missed bound")
 
 
 def restore_local(model: Any, state: dict[str, Any]) -> None:
-    if "_terms" in state:
-        terms, ridge, centred = state.pop("_terms"), state["_ridge"], state.pop("_centred")
-        state["_degree"], state["_ridge"] = len(terms[-1]), np.full(len(terms), ridge)
-        if state.pop("_free_level"):
-            state["_ridge"][0] = 0
-        origin: Origin = "anywhere" if not ridge else "query" if centred else "zero"
-        min_weight = np.exp(-state.pop("_reach") / 2)
-        state["_windows"] = Windows(
-            state["X_"], state["y_"], state["bandwidth_"], origin, min_weight
-        )
-        for unused in ("_tree", "_axis", "_order"):
-            state.pop(unused, None)
+    """The windows are worked out again, from the settings that the fit used."""
     vars(model).update(state)
+    if "_terms" in state:
+        degree, ridge, centred = len(state["_terms"][-1]), state["_ridge"], state["_centred"]
+        min_weight = np.exp(-state["_reach"] / 2)
+        model._prepare(degree, ridge, centred, min_weight, free_level=state["_free_level"])
+    elif old := state.get("_windows"):
+        ridge, centred = state["_ridge"], old.origin != "zero"
+        model._prepare(state["_degree"], ridge[-1], centred, old.min_weight, not ridge[0])
+    for unused in ("_terms", "_windows", "_tree", "_order"):
+        vars(model).pop(unused, None)
 
 
 def restore_sparse(model: Any, state: dict[str, Any]) -> None:

@@ -1,14 +1,17 @@
 """Gradient descent on an RBF network's log ℓ and centres, at a plain rate or with a line search."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 import scipy
 
-from ..contract import Array, at_most, positive, warn, whole
+from ..contract import Array, at_most, chunks, positive, warn, whole
 from ..contract.progress import progress
-from ..features import RadialBasis
+from ..features import RadialBasis, design_in_blocks
+from ..kernels.stationary import squared_distances
+from .least_squares import least_squares
 from .scales import spacing
 
 MOST_PLAIN_STEPS = 10**6
@@ -31,15 +34,39 @@ def learnable(name: str, value: Sequence[str]) -> set[str]:
     return learn
 
 
+def step_at(X: Array, y: Array, lam: float, basis: RadialBasis, theta: Array | None = None) -> Step:
+    """The chain rule, with ∂φ_i/∂ℓ = φ_i ‖x − μ_i‖² / ℓ³ and ∂φ_i/∂μ_i = φ_i (x − μ_i) / ℓ².
+
+    At the best `theta` the loss is flat in θ, so these derivatives may hold θ still.
+    """
+    n, width, centres = len(y), basis.bandwidth, basis.centres
+    if theta is None:
+        theta, _ = least_squares(design_in_blocks(basis, X), y, penalty=n * lam)
+    loss, by_width, by_centres = lam * theta @ theta, 0.0, np.zeros_like(centres)
+    for rows in chunks(n, len(centres)):
+        Phi = basis(X[rows])
+        residual = Phi @ theta - y[rows]
+        pull = 2 / n * residual[:, None] * Phi * theta / width**2
+        loss += residual @ residual / n
+        by_width += np.vdot(pull, squared_distances(X[rows], centres)) / width
+        # x − μ is taken as (x − x₀) − (μ − x₀), which keeps its digits far from the origin.
+        by_centres += pull.T @ (X[rows] - X[0]) - pull.sum(axis=0)[:, None] * (centres - X[0])
+    return Step(width, centres, float(loss), float(by_width), by_centres)
+
+
 def descend(
-    evaluate: Callable[[RadialBasis], Step],
-    start: RadialBasis,
     X: Array,
+    y: Array,
+    lam: float,
+    start: RadialBasis,
     learn: Sequence[str],
     steps: int,
     learning_rate: float | None,
-) -> list[Step]:
-    """The start, and each step from it. With no rate, a step is shortened until the loss falls."""
+) -> tuple[RadialBasis, list[Step]]:
+    """The end, and the steps before it. With no rate, each is shortened until the loss falls."""
+    if not learn:
+        return start, []
+    evaluate = partial(step_at, X, y, lam)
     path, steps = [evaluate(start)], whole("steps", steps, least=0)
     plain = learning_rate is not None
     if plain:
@@ -75,7 +102,7 @@ def descend(
             f"bandwidth={start.bandwidth:g} is far from the scale of X, so the descent has little "
             f"slope to follow. Start near bandwidth={suited:.3g}, or standardise X."
         )
-    return path
+    return RadialBasis(path[-1].centres, path[-1].bandwidth), path[:-1]
 
 
 def _width_that_suits(X: Array, centres: Array) -> float:

@@ -15,10 +15,19 @@ from ..kernels.base import ByName
 Block = tuple[Array, Array, Array]  # inputs A and B, and the weight W_ij of each k(a_i, b_j)
 
 
+def differentiable(kernel: Kernel) -> Kernel:
+    if not kernel.differentiable:
+        raise ValueError(
+            f"{kernel!r} has no gradients, which optimize=True and return_gradient=True need. "
+            "Tune it with selection.grid_search."
+        )
+    return kernel
+
+
 def summed_gradient(kernel: Kernel, blocks: Iterable[Block]) -> ByName:
     total: ByName = defaultdict(float)
     for A, B, W in blocks:
-        for name, part in kernel.gradient(A, B, W).items():
+        for name, part in differentiable(kernel).gradient(A, B, W).items():
             total[name] += part
     return dict(total)
 

@@ -99,7 +99,7 @@ class Gram:
 
     def forms(self) -> Iterator[LowRank | Dense]:
         """The forms that K can take, the quickest first."""
-        if self.kernel.on_vectors and len(self.X) >= MANY_POINTS:
+        if self.kernel.proven and len(self.X) >= MANY_POINTS:
             diagonal = self.kernel.diagonal(self.X)
             if diagonal.any():
                 thin = self._pivoted_cholesky(diagonal.copy())

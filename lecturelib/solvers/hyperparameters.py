@@ -18,6 +18,7 @@ from ..contract import Array, at_most, positive, warn, whole
 from ..contract.progress import progress
 from ..kernels import Kernel, Periodic
 from ..kernels.base import ByName, mean_square
+from .gradients import differentiable
 from .scales import spacing, spacings
 
 MAX_STEPS = 300
@@ -100,20 +101,13 @@ def maximise(
 
     That gives the log likelihood and its gradient in logs. `model` gives the settings of the search.
     """
-    kernel, tolerance = model.kernel_, positive("tolerance", model.tolerance)
+    kernel, tolerance = differentiable(model.kernel_), positive("tolerance", model.tolerance)
     restarts = whole("restarts", model.restarts, least=0)
     at_most(MOST_RESTARTS, restarts, f"restarts is {restarts:,}", "A few are usually enough")
-    if not kernel.on_vectors:
-        raise ValueError(
-            f"optimize=True needs gradients, which {kernel!r} does not have. "
-            "Tune it with selection.grid_search."
-        )
     y_scale = float(np.std(y)) if np.ptp(y) else np.sqrt(mean_square(y))
     noise = {"noise_std": model.noise_std} if hasattr(model, "noise_std") else {}
-    given, typical = (
-        kernel.get_params() | noise,
-        kernel.typical(X, y) | dict.fromkeys(noise, y_scale),
-    )
+    given = kernel.get_params() | noise
+    typical = kernel.typical(X, y) | dict.fromkeys(noise, y_scale)
     space = _Space(_free_parameters(typical, given, model.fixed))
     if not space.typical:
         return kernel, *noise.values()

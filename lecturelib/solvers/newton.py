@@ -43,7 +43,7 @@ def minimise_logistic_loss(K: Array, y: Array, penalty: float, quietly: bool = F
         alpha += length * step
     if promised > 1e-6 * now and not quietly:
         warn(
-            "Newton's method did not converge on the logistic loss. Standardise X, and raise lam "
-            "or lower the kernel's variance."
+            "Newton's method did not converge on the logistic loss. Standardise X, or lower the "
+            "kernel's variance."
         )
     return alpha

@@ -3,7 +3,14 @@
 import numpy as np
 import scipy
 
-from ..contract import Array, within_memory
+from ..contract import Array, Inputs, whole, within_memory
+from ..contract.validation import refuse_huge
+
+
+def first_centres(X: Array, centres: Inputs) -> Inputs:
+    """The positions of an RBF network's `centres`, which may be only their number."""
+    refuse_huge(X)
+    return centres if np.ndim(centres) else spread_over(X, whole("centres", centres))
 
 
 def _distances(X: Array, Z: Array) -> Array:

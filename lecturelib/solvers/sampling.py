@@ -3,7 +3,6 @@
 import numpy as np
 
 from ..contract import Array, Seed, whole, within_memory
-from .cholesky import symmetric_root
 
 
 def standard_normal(size: int, n_samples: int, random_state: Seed, points: int = 0) -> Array:
@@ -14,9 +13,3 @@ def standard_normal(size: int, n_samples: int, random_state: Seed, points: int =
     shape = whole("n_samples", n_samples), size
     within_memory(2 * shape[0] * max(size, points), f"n_samples={shape[0]:,}", "Draw fewer")
     return np.random.default_rng(random_state).standard_normal(shape).T
-
-
-def normal_samples(mean: Array, covariance: Array, n_samples: int, random_state: Seed) -> Array:
-    """mean + √covariance · z, one draw in each column."""
-    z = standard_normal(len(mean), n_samples, random_state)
-    return mean[:, None] + symmetric_root(covariance) @ z

@@ -15,6 +15,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
+import scipy
 from scipy.linalg import lstsq
 
 from ..contract import Array, warn
@@ -190,6 +191,12 @@ class Dual:
         low, high = self.C * np.minimum(side, 0), self.C * np.maximum(side, 0)
         if self.epsilon == 0 and len(self.sign) == 2:  # no kink at 0, so α may cross it
             low, high = np.full_like(alpha, -self.C), np.full_like(alpha, self.C)
+        if isinstance(self.K, LowRank) and free.sum() > 2 * len(self.K.Gt) + 2:
+            # Many α are optimal, and the path ends amid them. A corner of that set is sparse.
+            same = np.vstack([self.K.among(free).Gt, np.ones((int(self.intercept), free.sum()))])
+            alpha = alpha.copy()
+            alpha[free] = self.C * _corner(same, alpha[free] / self.C, low[free], high[free])
+            free = free & (low < alpha) & (alpha < high)
         f = self.K @ alpha
         best = self.assess(alpha, f)
         for _ in range(6):
@@ -210,3 +217,13 @@ class Dual:
                 break
             free = free & (alpha == moved)
         return best
+
+
+def _corner(A: Array, x: Array, low: Array, high: Array) -> Array:
+    """A point with the same Ax, and all but len(A) entries at 0 or ±1 as the bounds' signs allow."""
+    A = np.linalg.qr(A.T)[0].T  # rows of one size, for the simplex method's tolerances
+    box = np.sign([low, high]).T
+    found = scipy.optimize.linprog(
+        np.zeros(len(x)), A_eq=A, b_eq=A @ x, bounds=box, options={"presolve": False}
+    )
+    return found.x if found.success else x

@@ -1,16 +1,15 @@
 """Which training points can carry weight around a query, and from where to measure them."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from functools import reduce
-from typing import Any, Literal, TypeAlias
+from typing import Any, Literal, NamedTuple, TypeAlias
 
 import numpy as np
 import scipy
+from numpy.lib.stride_tricks import sliding_window_view
 
 from ..contract import Array, at_most, chunks, within_memory
 from ..features import count_monomials, monomials
-from ..kernels.stationary import squared_distances
 
 MOST_COLUMNS = 4000
 IN_CACHE = 90_000  # entries of X̃, for all the queries of a chunk
@@ -18,122 +17,98 @@ NEGLIGIBLE = 9.0  # bandwidths, where a weight is 3e-18
 Origin: TypeAlias = Literal["query", "zero", "anywhere"]
 
 
-@dataclass(frozen=True)
-class Neighbourhood:
-    """The training points around some queries. `rows`, `X` and `y` may be shared by all of them."""
+class Neighbourhood(NamedTuple):
+    """The training points around some queries. Each array has a row for each query."""
 
-    rows: Array  # in the training data
-    X: Array
+    X_tilde: list[Any]  # the columns: the monomials of x_i − origin
     y: Array
-    origin: Array
-
-    def design(self, degree: int) -> list[Any]:
-        """The columns of each query's X̃: the monomials of x_i − origin."""
-        inputs = range(self.origin.shape[1])
-        return [1.0, *_powers([self.X[..., d] - self.origin[:, d, None] for d in inputs], degree)]
-
-    def features(self, degree: int, at: Array) -> Array:
-        """x̃: the same monomials, at one point for each query."""
-        return np.array([np.ones(len(at)), *_powers((at - self.origin).T, degree)]).T
-
-
-def design_width(X: Array, degree: int) -> int:
-    """How many columns X̃ has. Each query costs their number squared."""
-    width = count_monomials(X.shape[1], degree)
-    what, fix = f"degree={degree} on {X.shape[1]} inputs", "Lower the degree, or use fewer inputs"
-    at_most(MOST_COLUMNS, width, f"{what} gives each local fit {width:,} weights", fix)
-    within_memory(2 * width * len(X), f"{what} and {len(X):,} points", fix)
-    return width
-
-
-def _powers(offsets: Any, degree: int) -> list[Array]:
-    terms = monomials(len(offsets), degree)[1:]
-    return [reduce(np.multiply, [offsets[d] for d in term]) for term in terms]
+    r2: Array  # ‖x − x_i‖², or infinity for a point that is left out
+    x_tilde: Array  # the same monomials, where the fit is evaluated
+    first: Array  # the place of the first point in `Windows.rows`
 
 
 class Windows:
     """Training data, ready to give each query only the points that can matter.
 
-    With a `min_weight`, those lie in a window along the widest input. With one input and no gaps
-    they do anyway, since the points beyond NEGLIGIBLE bandwidths change no digit of the fit.
+    Those lie in a window along the widest input. With a `min_weight`, it reaches a set distance past
+    the nearest point. With many points and one input, it reaches NEGLIGIBLE bandwidths past enough
+    well-separated points to determine the polynomial, so the others change no digit of the fit.
     """
 
     def __init__(
-        self, X: Array, y: Array, bandwidth: float, origin: Origin, min_weight: float = 0.0
+        self, X: Array, y: Array, bandwidth: float, degree: int, origin: Origin, min_weight: float
     ) -> None:
-        self.X, self.y, self.rows = X, y, np.arange(len(X))
-        self.bandwidth, self.origin, self.min_weight = bandwidth, origin, min_weight
-        self.gapless = False
+        self.degree, self.origin, self.min_weight = degree, origin, min_weight
+        self.columns = count_monomials(X.shape[1], degree)
+        what, fix = f"degree={degree} on {X.shape[1]} inputs", "Lower it, or use fewer inputs"
+        at_most(MOST_COLUMNS, self.columns, f"{what} gives each fit {self.columns:,} weights", fix)
+        within_memory(2 * self.columns * len(X), f"{what} and {len(X):,} points", fix)
+
+        # Without a ridge any unit gives the same fit, so one is chosen if powers would leave range.
+        exponents = np.frexp(np.ptp(X, axis=0) if origin == "anywhere" else 0.0)[1]
+        self.unit = 2.0**exponents if degree * np.abs(exponents).max() > 50 else None
+        self.rows, self.tree = np.arange(len(X)), None
         if min_weight or (X.shape[1] == 1 and len(X) > 1000):
             self.axis = int(np.ptp(X, axis=0).argmax())
             self.rows = np.argsort(X[:, self.axis])
-            self.X, self.y = X[self.rows], y[self.rows]
-            self.gapless = not min_weight and np.diff(self.X[:, 0]).max() < bandwidth
+        self.XT, self.y = X[self.rows].T.copy(), y[self.rows]
         if min_weight:
             self.tree = scipy.spatial.KDTree(X)
-            # How much farther than the nearest point a point may be, in squared distance.
             self.reach = -2 * np.log(min_weight) * bandwidth**2
+        elif X.shape[1] == 1 and len(X) > 1000:
+            # One point for each bandwidth of the axis, so that every other one is well separated.
+            spaced = np.diff(np.floor(self.XT[0] / bandwidth), prepend=-np.inf) > 0
+            self.tree = scipy.spatial.KDTree(self.XT.T[spaced])
+            self.reach = (NEGLIGIBLE * bandwidth) ** 2
 
-    def chunks(self, queries: Array, columns: int, skip_self: bool = False) -> Iterator[slice]:
+    def chunks(self, queries: Array, skip_self: bool = False) -> Iterator[slice]:
         """Slices of the queries whose design matrices fit in the processor's cache."""
-        if not self.gapless:
-            width = self._own_windows(queries, skip_self)[1] if self.min_weight else len(self.X)
-            yield from chunks(len(queries), width * columns, IN_CACHE)
-            return
-        start, low, high = 0, len(self.X), 0  # the slice so far, and the window that it shares
-        windows = np.hstack(self._within_reach(queries, queries))
-        for i, (first, last) in enumerate(windows.tolist()):
-            low, high = min(low, first), max(high, last)
-            if i > start and (i + 1 - start) * (high - low) * columns > IN_CACHE:
-                yield slice(start, i)
-                start, low, high = i, first, last
-        yield slice(start, len(queries))
+        return chunks(len(queries), self._windows(queries, skip_self)[1] * self.columns, IN_CACHE)
 
-    def around(self, queries: Array, leave_out: Array | None = None) -> tuple[Neighbourhood, Array]:
-        """Each query's points, and their squared distances: infinite for one that is left out.
-
-        `leave_out` names a row for each query: the one that is the query itself.
-        """
-        window: Array | slice
-        r2: Any
-        if self.min_weight:
-            first, width = self._own_windows(queries, skip_self=leave_out is not None)
-            window = first[:, None] + np.arange(width)
-        else:
-            window = self._shared_window(queries)
-        rows, X, y = self.rows[window], self.X[window], self.y[window]
-        if self.min_weight:
-            r2 = sum((X[..., d] - queries[:, [d]]) ** 2 for d in range(X.shape[2]))
-        else:
-            r2 = squared_distances(queries, X)
+    def around(self, queries: Array, at: Array, leave_out: Array | None = None) -> Neighbourhood:
+        """Each query's points, and x̃ `at` some points. `leave_out` names a row for each query."""
+        first, width = self._windows(queries, skip_self=leave_out is not None)
+        X, y = (_taken(values, first, width) for values in (self.XT, self.y))
+        with np.errstate(over="ignore"):
+            r2 = reduce(np.add, [(x - q[:, None]) ** 2 for x, q in zip(X, queries.T, strict=True)])
         if leave_out is not None:
-            r2[rows == leave_out[:, None]] = np.inf
+            r2[_taken(self.rows, first, width) == leave_out[:, None]] = np.inf
         if self.min_weight:
             r2[r2 > r2.min(axis=1, keepdims=True) + self.reach] = np.inf
 
+        origin = queries.T if self.origin == "query" else np.zeros_like(queries.T)
         if self.origin == "anywhere":  # the nearest point keeps the most digits
-            nearest = r2.argmin(axis=1)
-            origin = X[np.arange(len(queries)), nearest] if self.min_weight else X[nearest]
-        else:
-            origin = queries if self.origin == "query" else np.zeros_like(queries)
-        return Neighbourhood(rows, X, y, origin), r2
+            origin = self.XT[:, first + r2.argmin(axis=1)]
+        X_tilde = [1.0, *self._powers(X - origin[..., None])]
+        x_tilde = np.array([np.ones(len(at)), *self._powers(at.T - origin)]).T
+        return Neighbourhood(X_tilde, y, r2, x_tilde, first)
 
-    def _own_windows(self, queries: Array, skip_self: bool) -> tuple[Array, int]:
+    def in_training_order(self, near: Neighbourhood, values: Array) -> Array:
+        """One column for each training point, with 0 for those outside a query's window."""
+        full = np.zeros((len(values), len(self.rows)))
+        np.put_along_axis(full, _taken(self.rows, near.first, values.shape[1]), values, axis=1)
+        return full
+
+    def _powers(self, offsets: Array) -> list[Array]:
+        if self.unit is not None:
+            offsets = (offsets.T / self.unit).T
+        terms = monomials(len(offsets), self.degree)[1:]
+        return [reduce(np.multiply, [offsets[d] for d in term]) for term in terms]
+
+    def _windows(self, queries: Array, skip_self: bool) -> tuple[Array, int]:
         """Where each query's window starts among the sorted points, and a width that suits all."""
-        nearest = self.tree.query(queries, k=[1 + skip_self])[0][:, 0]
-        radius = np.sqrt(nearest**2 + self.reach) * (1 + 1e-9)
-        along, centre = self.X[:, self.axis], queries[:, self.axis]
+        if self.tree is None:
+            return np.zeros(len(queries), dtype=int), len(self.y)
+        needed = 1 + skip_self if self.min_weight else 2 * (self.degree + skip_self) + 1
+        radius = np.hypot(self.tree.query(queries, k=[needed])[0][:, 0], self.reach**0.5) * 1.000001
+        along, centre = self.XT[self.axis], queries[:, self.axis]
         first = np.searchsorted(along, centre - radius)
         width = int((np.searchsorted(along, centre + radius, side="right") - first).max(initial=1))
         return np.minimum(first, len(along) - width), width
 
-    def _shared_window(self, queries: Array) -> slice:
-        if not self.gapless or not len(queries):
-            return slice(None)
-        return slice(*self._within_reach(queries.min(), queries.max()))
 
-    def _within_reach(self, low: Any, high: Any) -> tuple[Any, Any]:
-        """Start and stop of the sorted points that matter to queries from `low` to `high`."""
-        x, radius = self.X[:, 0], NEGLIGIBLE * self.bandwidth
-        low, high = np.minimum(low, x[-1]) - radius, np.maximum(high, x[0]) + radius
-        return x.searchsorted(low), x.searchsorted(high, side="right")
+def _taken(values: Array, first: Array, width: int) -> Array:
+    """Each query's window of the last axis. If all have the same, they share one row."""
+    if not len(first) or first.min() == first.max():
+        return values[..., None, first.max(initial=0) :][..., :width]
+    return sliding_window_view(values, width, axis=-1)[..., first, :]

@@ -1,13 +1,15 @@
 """Turn a table's columns into scaled numbers, by a recipe learned from training rows alone."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
 
 from ..contract import Array
+from ..datasets.dates import in_digits
 
 MOST_LEVELS = 12  # of a category; rarer ones share the code "none of these"
 MOST_COLUMNS = 100  # after encoding
@@ -39,6 +41,16 @@ def as_numbers(column: pd.Series) -> Array:
         column = pd.to_numeric(column.astype(object), errors="coerce")
     values = column.to_numpy(dtype=float, na_value=np.nan)
     return np.where(np.isfinite(values), values, np.nan)
+
+
+def with_dates(table: pd.DataFrame, names: Iterable[Any], surely: bool = False) -> pd.DataFrame:
+    """A copy in which those of the named columns that hold numbers like 201901 hold dates."""
+    table = table.copy()
+    for name in (name for name in names if kind_of(table[name]) == "number"):
+        values = as_numbers(table[name])
+        if found := in_digits(np.unique(values[~np.isnan(values)]), surely):
+            table[name] = pd.DatetimeIndex([found.get(value) for value in values])
+    return table
 
 
 def varies(values: Array) -> bool:
@@ -202,13 +214,18 @@ def target_values(table: pd.DataFrame, target: str) -> Array:
     return values
 
 
-def counts_rows(column: pd.Series) -> bool:
-    """Whether a column goes up by one from each row to the next, and not through the years."""
-    if kind_of(column) != "number" or column.empty:
-        return False
-    values = as_numbers(column)
+def why_no_input(column: pd.Series) -> str:
+    """Why a column of whole numbers measures nothing, or "". Years and Unix times do measure."""
+    if kind_of(column) != "number" or not len(values := as_numbers(column.dropna())):
+        return ""
     years = "year" in str(column.name).lower() or 1500 <= values[0] <= values[-1] <= 2200
-    return bool(np.all(np.diff(values) == 1)) and not years
+    if np.all(np.diff(values) == 1) and not years:
+        return "only counts the rows"
+    digits = {len(f"{value:.0f}") for value in (values.min(), values.max())}
+    long = len(digits) == 1 and values.min() >= 1e10 and not 1e12 <= values.min() < 2e12
+    named = re.search(r"(?i:(\b|_)id)$|[a-z]I[Dd]$", str(column.name))
+    coded = (named or (long and np.any(values % 10))) and not np.any(values % 1)
+    return "looks like an identifier" if coded else ""
 
 
 def suggested_inputs(
@@ -217,9 +234,9 @@ def suggested_inputs(
     order_by: str | bool | None = None,
     group_by: str | None = None,
 ) -> list[str]:
-    """Every column but the target, the groups and, if that leaves any, mere row numbers."""
+    """Every column but the target, the groups and, if that leaves any, row numbers and identifiers."""
     others = [name for name in table.columns if name not in (target, group_by)]
-    return [name for name in others if name == order_by or not counts_rows(table[name])] or others
+    return [name for name in others if name == order_by or not why_no_input(table[name])] or others
 
 
 def placeholders(column: pd.Series) -> list[float]:

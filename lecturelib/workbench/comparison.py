@@ -8,7 +8,7 @@ import pandas as pd
 
 from ..contract import Array, NumericalWarning, one_thread
 from ..contract.progress import progress
-from ..datasets.table import TableFile
+from ..datasets.table import AS_DATES, TableFile
 from ..models import SparseGaussianProcess
 from .columns import (
     MOST_COLUMNS,
@@ -16,13 +16,14 @@ from .columns import (
     as_numbers,
     centre_and_scale,
     counted,
-    counts_rows,
     kind_of,
     placeholders,
     quoted,
     suggested_inputs,
     target_values,
     varies,
+    why_no_input,
+    with_dates,
 )
 from .methods import MANY_ROWS, METHODS, MOST_BANDWIDTHS, Predictor, Training, at_most
 from .result import LAST_VALUE, MEAN, Comparison, Question
@@ -46,8 +47,10 @@ def compare(
     Given a TableFile, the result is saved beside that file's own cells.
     """
     file = table if isinstance(table, TableFile) else None
-    table = table.table if isinstance(table, TableFile) else table
-    question = _question(table, target, inputs, order_by, group_by)
+    given = table.table if isinstance(table, TableFile) else table
+    question = _question(given, target, inputs, order_by, group_by)
+    table = with_dates(given, {*question.inputs, question.split_column} - {None, target, group_by})
+    dated = [name for name in table if kind_of(table[name]) != kind_of(given[name])]
     y = target_values(table, target)
     split, used, folds = question.plan(table, y)
     X, many = table[list(question.inputs)], len(used) > MANY_ROWS
@@ -93,7 +96,7 @@ def compare(
     suspect = {n: found for n in (target, *X) if (found := placeholders(table[n]))}
     return Comparison(
         question,
-        table.copy(),
+        table,
         y,
         status,
         moments,
@@ -102,6 +105,8 @@ def compare(
         final,
         notes=[
             *_notes_on_rows(question, status, len(folds), len(all_guesses), final),
+            *(file.notes if file else []),
+            *(f"{quoted(name)}: {given[name].dropna().iloc[0]} {AS_DATES}" for name in dated),
             *_notes_on_inputs(question, table, data),
         ],
         cautions=[
@@ -213,8 +218,8 @@ def _notes_on_inputs(question: Question, table: pd.DataFrame, data: Training) ->
     for name in table.columns.drop([question.target, *question.inputs]):
         if name == question.group_by:
             notes.append(f"{quoted(name)}: not an input, because it names the groups.")
-        elif counts_rows(table[name]):
-            notes.append(f"{quoted(name)}: not an input, because it only counts the rows.")
+        elif reason := why_no_input(table[name]):
+            notes.append(f"{quoted(name)}: not an input, because it {reason}.")
     notes += data.recipe.notes
     if (width := data.X.shape[1]) > data.most_bandwidths:
         notes.append(
@@ -263,8 +268,8 @@ def _cautions_on_leaks(question: Question, inputs: pd.DataFrame, y: Array) -> li
             )
         if kind_of(column) != "number":
             continue
-        if counts_rows(column) and question.order_by is None:
-            found.append(f"{quoted(name)} counts the rows. Keep it only if it is a time or a dose.")
+        if (reason := why_no_input(column)) and question.order_by is None:
+            found.append(f"{quoted(name)} {reason}. Keep it only if it is a time or a dose.")
         if abs(_correlation(as_numbers(column), y)) > 0.999:
             found.append(
                 f"{quoted(name)} is almost a copy of the target. Will you know it when you predict?"

@@ -1,7 +1,7 @@
 """The form of lesson 16: choose a file and its columns, then compare."""
 
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -12,7 +12,6 @@ from IPython.display import display
 
 from ..contract.progress import no_progress
 from ..datasets.cells import MAX_BYTES
-from ..datasets.columns import Unclear
 from ..datasets.table import TableFile
 from ..live import outputs
 from .columns import as_numbers, kind_of, suggested_inputs, varies
@@ -53,7 +52,7 @@ class Form:
     def __init__(self, source: str | Path = "penguins", target: str | None = None) -> None:
         self.table: pd.DataFrame | None = None
         self._held: tuple[Source, TableFile] | None = None
-        self._waiting: Source | None = None  # a file that was refused until an option is set
+        self._waiting: Source | None = None  # a refused file, to which the options now belong
         self._strays: dict[str, list[Any]] = {}  # the cells for which it was refused
         self._suggested: list[str] = []
         self._compared: tuple[Any, ...] = ()  # the choices behind the result
@@ -74,7 +73,7 @@ class Form:
         return self.report.result
 
     def _build(self) -> None:
-        self.upload = Upload(self._on_receiving, self._on_upload, self._on_failed_upload)
+        self.upload = Upload(self._on_receiving, self._open)
         self.path = text_box("", "or a path", "data.csv")
         self.open = widgets.Button(description="Open")
         self.options = _reading_options()
@@ -144,18 +143,6 @@ class Form:
     def _on_receiving(self, name: str, share: float) -> None:
         self.file_status.value = message(f"Receiving {name}: {share:.0%}")
 
-    def _on_upload(self, name: str, content: bytes) -> None:
-        self._open(Source(name, content))
-
-    def _on_failed_upload(self, name: str, cause: str) -> None:
-        self._wait_for(None)
-        with self._reading(name):
-            raise ValueError(cause)
-
-    def _reading(self, name: str) -> AbstractContextManager[None]:
-        kept = f"The form still holds {self._held[0].name}." if self._held else ""
-        return self._reporting(self.file_status, f"Could not read {name}.", kept)
-
     def _on_path(self, _: Any) -> None:
         if name := self.path.value.strip().strip("\"'"):
             self._open(Source(name))
@@ -183,14 +170,12 @@ class Form:
     def _open(self, source: Source) -> None:
         """A newly offered file has no options: the last one's decimal mark might misread it."""
         self.file_status.value = message(f"Reading {source.name}…")
-        with self._reading(source.name):
+        kept = f"The form still holds {self._held[0].name}." if self._held else ""
+        with self._reporting(self.file_status, f"Could not read {source.name}.", kept):
             try:
                 file = source.read()
-            except Unclear as error:
-                self._wait_for(source, error.strays)
-                raise
-            except BaseException:
-                self._wait_for(None)
+            except BaseException as error:
+                self._wait_for(source, getattr(error, "strays", None))
                 raise
             self.preview.value = preview(source.name, file)
             self.report.clear()
@@ -269,6 +254,10 @@ class Form:
             target, inputs, split = choices = self._choices()
             self.report.show(source, compare(file, target, inputs, **split, report=report))
             self._compared, self.status.value = choices, ""
+            with self._reporting(
+                self.status, "No copy of your upload was kept for the code below."
+            ):
+                source.store()
         self.compare.disabled = False
 
     def _ipython_display_(self) -> None:

@@ -157,7 +157,9 @@ class Report:
 
     def clear(self) -> None:
         self.result, self.png, self.code = None, b"", ""
-        self._written: dict[Path, str] = {}  # the files saved from this result, and their methods
+        self._written: dict[
+            tuple[Path, str], str
+        ] = {}  # the last file and method saved, and its notes
         self.mark(outdated=False)
         show(self.widget, False)
         self.along.options = self.method.options = []
@@ -197,24 +199,23 @@ class Report:
             return
         name, method = self.file_name.value.strip() or "predictions.csv", self.method.value
         path = Path(name if name.lower().endswith((".csv", ".tsv", ".txt")) else f"{name}.csv")
-        self.saved.value = message("Saving…")
-        try:
-            double_click = self._written.get(path) == method and path.expanduser().exists()
-            if not double_click:
-                self.result.save(path, method)
-        except (OSError, ValueError) as error:
-            cause = getattr(error, "strerror", None) or error
-            self.saved.value = message(f"Not saved. {cause}", problem=True)
-            return
-        self._written[path] = method
+        if (path, method) not in self._written or not path.expanduser().exists():  # no double click
+            self.saved.value = message("Saving…")
+            try:
+                with warnings.catch_warnings(record=True, action="always") as changes:
+                    self.result.save(path, method)
+            except (OSError, ValueError) as error:
+                cause = getattr(error, "strerror", None) or error
+                self.saved.value = message(f"Not saved. {cause}", problem=True)
+                return
+            self._written = {(path, method): "".join(message(str(w.message)) for w in changes)}
         self.saved.value = message(
             f"Saved {len(self.result.y):,} rows to {path} ({method}). To download the file, "
             "right-click it in the file browser."
         )
+        self.saved.value += self._written[path, method]
         if self.result.file and not self.result.file.separator:
-            self.saved.value += message(
-                "Your workbook's cells are there as values, without formats."
-            )
+            self.saved.value += message("Your workbook's cells are there without their formats.")
         if self.outdated:
             self.saved.value += message(
                 "These are the results for your earlier choices. For the present ones, press "

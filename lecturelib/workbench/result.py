@@ -3,7 +3,7 @@
 import csv
 import re
 import warnings
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import count
@@ -16,7 +16,7 @@ import pandas as pd
 from ..contract import Array, NumericalWarning
 from ..contract.progress import no_progress
 from ..datasets.table import TableFile
-from .columns import centre_and_scale, kind_of
+from .columns import centre_and_scale, counted, kind_of, quoted, with_dates
 from .methods import MANY_ROWS, METHODS, Predictor, Split, Training
 
 MEAN, LAST_VALUE = "baseline: the mean", "baseline: last value"
@@ -171,6 +171,10 @@ class Comparison:
         """
         if absent := [s.name for s in self.final.recipe.steps if s.name not in table.columns]:
             raise ValueError(f"The new rows lack the inputs {absent}. Add those columns.")
+        dates = [s.name for s in self.final.recipe.steps if kind_of(self.table[s.name]) == "date"]
+        table = with_dates(table, dates, surely=True)
+        if bare := [n for n in dates if kind_of(table[n]) == "number" and table[n].notna().any()]:
+            raise ValueError(f"The inputs {bare} were dates, but are now numbers. Give dates.")
         found = pd.DataFrame(self.final(table), columns=MOMENTS, index=table.index)
         if (doubts := self.final.recipe.doubts(table)).any():
             found.loc[doubts != "", MOMENTS[1:]], found["caution"] = np.nan, doubts
@@ -178,12 +182,25 @@ class Comparison:
 
     def save(self, path: str | Path = "predictions.csv", method: str | None = None) -> Path:
         """Write the predictions to a new CSV file. Raises FileExistsError rather than overwrite."""
-        path = Path(path).expanduser()
+        path, changed = Path(path).expanduser(), []
+
+        def inert(cell: Any) -> Any:
+            if isinstance(cell, str) and _FORMULA.match(cell) and not _NUMBER.fullmatch(cell):
+                changed.append(cell)
+                return f"'{cell}"
+            return cell
+
         with _new_file(path) as out:
             if self.file is None:
-                _write_frame(out, self.predictions(method))
+                _write_frame(out, self.predictions(method), inert)
             else:
-                _write_beside(out, self.file, self._found(method))
+                _write_beside(out, self.file, self._found(method), inert)
+        if changed:
+            warnings.warn(
+                f"An apostrophe was put before {counted(len(changed), 'cell')} that a spreadsheet "
+                f"would run as a formula, such as {quoted(changed[0])}.",
+                stacklevel=2,
+            )
         return path
 
 
@@ -207,21 +224,17 @@ def _new_file(path: Path) -> Iterator[TextIO]:
         raise
 
 
-def _inert(value: Any) -> Any:
-    """Text that a spreadsheet would run as a formula gets an apostrophe in front."""
-    risky = isinstance(value, str) and _FORMULA.match(value) and not _NUMBER.fullmatch(value)
-    return f"'{value}" if risky else value
-
-
-def _write_frame(out: TextIO, table: pd.DataFrame) -> None:
+def _write_frame(out: TextIO, table: pd.DataFrame, inert: Callable[[Any], Any]) -> None:
     for name in table.columns:
         if kind_of(table[name]) == "text":
-            table[name] = table[name].map(_inert)
-    header = [_inert(str(name)) for name in table.columns]
+            table[name] = table[name].map(inert)
+    header = [inert(str(name)) for name in table.columns]
     table.to_csv(out, index=False, header=header, quoting=csv.QUOTE_NONNUMERIC)
 
 
-def _write_beside(out: TextIO, file: TableFile, found: pd.DataFrame) -> None:
+def _write_beside(
+    out: TextIO, file: TableFile, found: pd.DataFrame, inert: Callable[[Any], Any]
+) -> None:
     """The file's own cells and the new ones, with its separator and its decimal mark."""
     separator = file.separator or ("," if file.decimal == "." else ";")
     # A formula must not start a cell even in a spreadsheet that splits at another separator.
@@ -235,7 +248,7 @@ def _write_beside(out: TextIO, file: TableFile, found: pd.DataFrame) -> None:
         return str(value)
 
     def field(cell: str) -> str:
-        cell = cell if _QUANTITY.fullmatch(cell) else _inert(cell)
+        cell = cell if _QUANTITY.fullmatch(cell) else inert(cell)
         return '"' + cell.replace('"', '""') + '"' if needs_quotes.search(cell) else cell
 
     new = (map(new_cell, row) for row in found.itertuples(index=False))

@@ -1,4 +1,4 @@
-"""What was written or stored with the release keeps working. Its files come from git's history."""
+"""What was written or stored with a release keeps working. Its files come from git's history."""
 
 import io
 import os
@@ -6,14 +6,21 @@ import pickle
 import subprocess
 import sys
 import zipfile
+from functools import cache
+from itertools import product
 
 import pytest
 import release_models
 from lessons import ROOT, run_lesson
 from numpy.testing import assert_allclose, assert_array_equal
 
-RELEASE = "3c983ae09ccc66e9942fc3ffbe4b3278706f25e4"
-QUICK_LESSONS = (6, 13)
+# Each release's commit, and how many lessons and kinds of model it has.
+FIRST, SECOND = (
+    "3c983ae09ccc66e9942fc3ffbe4b3278706f25e4",
+    "8f835b4731a0b0304b4deb3a4100461e351e9836",
+)
+LESSONS, KINDS = {FIRST: 17, SECOND: 19}, {FIRST: 13, SECOND: 14}
+QUICK_LESSONS = [(FIRST, 6), (SECOND, 13)]
 
 SIGNATURES = """
 import importlib, inspect, pickle, sys
@@ -35,19 +42,30 @@ sys.stdout.buffer.write(pickle.dumps(found))
 """
 
 
-@pytest.fixture(scope="module")
-def release(tmp_path_factory):
+@pytest.fixture(scope="module", params=LESSONS, ids=lambda commit: commit[:7])
+def release(request, tmp_path_factory):
     """The released files. Only a download without history, outside CI, may skip these tests."""
     if not (ROOT / ".git").exists() and not os.environ.get("LECTURELIB_REQUIRE_RELEASE"):
         pytest.skip("This copy has no git history, which holds the release.")
-    git = subprocess.run(["git", "archive", "--format=zip", RELEASE], cwd=ROOT, capture_output=True)
+    command = [
+        "git",
+        "archive",
+        "--format=zip",
+        request.param,
+        "lecturelib",
+        "data",
+        "docs",
+        "notebooks",
+    ]
+    git = subprocess.run(command, cwd=ROOT, capture_output=True)
     if git.returncode:
         pytest.fail(f"This clone lacks the release. Run `git fetch --unshallow`.\n{git.stderr}")
-    folder = tmp_path_factory.mktemp("release")
+    folder = tmp_path_factory.mktemp("release") / request.param
     zipfile.ZipFile(io.BytesIO(git.stdout)).extractall(folder)
     return folder
 
 
+@cache
 def python(code, library):
     """What `code` writes when it runs on the lecturelib in the folder `library`."""
     check = f"import lecturelib; assert lecturelib.__file__.startswith({str(library)!r})\n"
@@ -72,7 +90,7 @@ def test_pickled_models_load_and_give_the_same_answers(release):
                     assert_allclose(now[name], answer, 0, digits, err_msg=f"{name} of {model}")
                 else:
                     assert_array_equal(now[name], answer, err_msg=f"{name} of {model}")
-    assert len(kinds) == 2 * 13
+    assert len(kinds) == 2 * KINDS[release.name]
 
 
 def test_every_released_name_takes_the_same_arguments(release):
@@ -85,20 +103,27 @@ def test_every_released_name_takes_the_same_arguments(release):
         assert {p[0] for p in now[name] if p[2]} <= {p[0] for p in old if p[2]}, name
 
 
-@pytest.mark.parametrize("page", ["reference.md", "teaching.md"])
-def test_the_released_manuals_examples_pass(release, page):
+def test_the_released_manuals_examples_pass(release):
+    pages = [str(page) for page in release.glob("docs/*.md") if ">>>" in page.read_text("utf-8")]
+    assert len(pages) >= 2
     code = f"""
 import doctest
-failed, tried = doctest.testfile({str(release / "docs" / page)!r}, False, encoding="utf-8")
-print("passed" if tried and not failed else "failed")
+results = [doctest.testfile(page, False, encoding="utf-8") for page in {pages!r}]
+print("passed" if all(tried and not failed for failed, tried in results) else "failed")
 """
     printed = python(code, ROOT).decode(errors="replace")
     assert printed.split()[-1] == "passed", printed
 
 
 @pytest.mark.parametrize(
-    "number",
-    [pytest.param(n, marks=() if n in QUICK_LESSONS else pytest.mark.endurance) for n in range(17)],
+    ("release", "number"),
+    [
+        pytest.param(*lesson, marks=() if lesson in QUICK_LESSONS else pytest.mark.endurance)
+        for commit, count in LESSONS.items()
+        for lesson in product([commit], range(count))
+    ],
+    indirect=["release"],
+    ids=lambda value: str(value)[:7],
 )
 def test_a_released_lesson_runs_without_an_error_or_a_warning(release, number, tmp_path):
     (path,) = release.glob(f"notebooks/{number:02}_*.ipynb")

@@ -1,6 +1,6 @@
-"""Models for the release to pickle, and every question that they answer.
+"""Models for a release to pickle, and every question that they answer.
 
-Both the release and today's library import this file, so it uses only released names.
+Both releases and today's library import this file, so it uses only released names.
 """
 
 import copy
@@ -54,6 +54,8 @@ ON_KERNELS = [
     ll.KernelLogisticRegression,
     ll.KernelNeighborsClassifier,
 ]
+if hasattr(ll, "GaussianProcessClassifier"):  # from the second release on
+    ON_KERNELS.append(ll.GaussianProcessClassifier)
 ON_FEATURES = [ll.LeastSquares, ll.Ridge, ll.BayesianLinearRegression]
 MODELS = [
     *[Model(kernel) for Model in ON_KERNELS for kernel in KERNELS],
@@ -90,11 +92,12 @@ def data_for(model):
 def answers(model):
     """What each public method and attribute gives, for those that give something."""
     Q = ["figs", "pearl", "lemon"] if on_words(model) else QUERIES
+    Q = Q[:, :1] if np.shape(getattr(model, "X_", 0))[1:] == (1,) else Q
     questions = {
         **{name: lambda name=name: getattr(model, name) for name in dir(model) if name[-1] == "_"},
         **{
             name: lambda name=name: getattr(model, name)(Q)
-            for name in "predict predict_proba decision_function influence neighbors weights".split()  # noqa: SIM905
+            for name in "predict latent predict_proba decision_function influence neighbors weights".split()  # noqa: SIM905
         },
         "deviation": lambda: model.predict(Q, return_std=True),
         "with noise": lambda: model.predict(Q, True, True),
@@ -133,4 +136,6 @@ def store(path):
         for model in MODELS
         if hasattr(model, "noise_std")
     ]
+    line = np.linspace(-2, 2, 1200)  # enough points for the windows of one input
+    models.append(ll.LocalRegression(0.1).fit(line, np.sin(line)))
     path.write_bytes(pickle.dumps([(pickle.dumps(model), answers(model)) for model in models]))

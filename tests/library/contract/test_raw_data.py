@@ -203,3 +203,19 @@ def test_scikit_learn_finds_the_number_of_inputs_and_of_classes(Model):
     if Model in CLASSIFIERS:
         any_number = Model is ll.KernelNeighborsClassifier
         assert get_tags(Model()).classifier_tags.multi_class == any_number
+
+
+@pytest.mark.parametrize(
+    "model",
+    [
+        ll.GaussianProcess(optimize=True),
+        ll.KernelRidge(kernels.Linear()),
+        ll.KernelNeighborsClassifier(),
+        ll.RBFNetwork(learn="bandwidth"),
+        ll.LocalRegression(),
+    ],
+    ids=lambda model: type(model).__name__,
+)
+def test_inputs_too_large_to_square_are_named_as_the_cause(model):
+    with pytest.raises(ValueError, match=r"X holds 2e\+160, which is too large to square"):
+        model.fit(np.linspace(1e160, 2e160, 20), np.arange(20) % 2)

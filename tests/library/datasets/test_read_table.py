@@ -150,6 +150,10 @@ def test_reads_like_the_clean_file(content):
         ("a,b\n2024-02-30,1\n2024-03-01,2\n", "Row 2, column 'a'"),
         ("a,b\n2024-02-03,1\nsoon,2\n2024-03-01,2\n", "Row 3, column 'a'.*not a date"),
         ("a,b\nx,1\ny,2\nTotal,3\n", "Row 4.*summary"),
+        ("a,b,c\nx,1,2\ny,2,3\nGrand Total,3,5\nPage 1 of 1,,\n", "Row 4.*summary"),
+        ("a,b,c\nx,1,2\ny,2,3\nTotal,,5\nPrinted by us,,\nDraft,,\n", "Row 4.*summary"),
+        ("a,b,c\nx,1,2\ny,2,3\nPage 1 of 1,,\n", "Row 4.*footer"),
+        ("a,b\n1,5%\n2,7\n3,9%\n", "Row 3, column 'b': '7' has no % sign, unlike '5%'"),
         (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0\0\x81\x8d", "neither"),
         (b"PK\x03\x04 cut short", "damaged"),
         (b"\xd0\xcf\x11\xe0", "xlsx or CSV"),
@@ -204,6 +208,13 @@ NAN = pytest.approx(np.nan, nan_ok=True)
         ("# rooms,price\n5,196.9 €\n8,376.1 €\n", {"# rooms": [5, 8], "price": [196.9, 376.1]}),
         ("a,b;c,d\nu,v;w,x\n", {"a": ["u"], "b;c": ["v;w"], "d": ["x"]}),
         ("a, kg;b, m\n1,5 kg;2,5\n", {"a, kg": [1.5], "b, m": [2.5]}),
+        ("mass\n1,5\n2\n2,25\n", {"mass": [1.5, 2, 2.25]}),
+        ("body mass\n1,5\n2,25\n", {"body mass": [1.5, 2.25]}),
+        ("x,y\n1,5%\n2,0\n3,0.0\n", {"x": [1, 2, 3], "y": [0.05, 0, 0]}),
+        ("x,y\nAverage,1\nGood,2\nFair,\n", {"x": ["Average", "Good", "Fair"], "y": [1, 2, NAN]}),
+        ("rate\n1.2019\n1.2043\n1.1987\n", {"rate": [1.2019, 1.2043, 1.1987]}),
+        ("n\n201911\n201912\n201913\n", {"n": [201911, 201912, 201913]}),
+        ("n\n20190227\n20190230\n20190301\n", {"n": [20190227, 20190230, 20190301]}),
         ("mass\n1 200\n2 450\n", {"mass": [1200, 2450]}),
         (
             "Our rooms\nroom no\ty\nRoom 1\t2\nRoom 3\t4\n",
@@ -247,6 +258,31 @@ NAN = pytest.approx(np.nan, nan_ok=True)
 )
 def test_each_kind_of_file_gives_its_values(content, columns):
     assert read(content).to_dict("list") == columns
+
+
+MONTHS = pd.date_range("2019-09-01", periods=6, freq="MS")
+
+
+@pytest.mark.parametrize("form", "%Y%m %Y%m%d %m.%Y %Y.%m %m/%Y %m-%Y %Y/%m %YM%m".split())  # noqa: SIM905
+@pytest.mark.parametrize("separator", ",;")
+def test_months_in_digits_are_dates(form, separator):
+    rows = [f"month{separator}y", *(f"{month:{form}}{separator}7" for month in MONTHS)]
+    file = TableFile(io.StringIO("\n".join([*rows, f"NA{separator}7\n"])))
+    assert file.table.month.tolist() == [*MONTHS, pd.NaT]
+    assert file.decimal == {",": ".", ";": ","}[separator]
+    passes_for_a_number = f"{MONTHS[0]:{form}}".replace(".", "").isdigit()
+    assert ["was read as a date" in note for note in file.notes] == [True] * passes_for_a_number
+
+
+def test_a_workbooks_numbers_can_be_months_too():
+    rows = [[int(f"{month:%Y%m}"), float(f"{month:%m.%Y}")] for month in MONTHS]
+    table = read(workbook(data=[["a", "b"], *rows]))
+    assert table.a.tolist() == table.b.tolist() == list(MONTHS)
+
+
+def test_a_very_wide_table_is_read():
+    rows = [[f"x{i}" for i in range(3000)], *[list(map(str, range(3000)))] * 3]
+    assert read("\n".join(map(",".join, rows))).to_numpy().tolist() == [list(range(3000))] * 3
 
 
 def test_coloured_empty_cells_are_no_part_of_a_table():

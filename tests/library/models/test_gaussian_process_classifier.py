@@ -117,3 +117,10 @@ def test_words_and_bad_requests():
         model.fit(WORDS[:3], list("abc"))
     with pytest.raises(NotFittedError):
         GaussianProcessClassifier().log_marginal_likelihood()
+
+
+def test_a_warning_names_no_setting_that_the_classifier_lacks(monkeypatch):
+    monkeypatch.setattr("lecturelib.solvers.newton.MAX_STEPS", 1)
+    with pytest.warns(UserWarning, match="lower the kernel's variance") as caught:
+        GaussianProcessClassifier().fit([0, 1, 2], [0, 1, 1])
+    assert "lam" not in str(caught[0].message)

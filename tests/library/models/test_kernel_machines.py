@@ -266,3 +266,22 @@ def test_logistic_regression_predicts_the_likelier_class():
 def test_of_equally_near_points_the_earlier_row_is_nearer():
     model = KernelNeighborsClassifier(k=50).fit(np.arange(200) % 4, np.arange(200) % 3)
     assert_array_equal(model.neighbors([1])[0], np.arange(1, 200, 4))
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_of_many_optimal_solutions_a_large_svm_takes_a_sparse_one(seed):
+    """With labels at random the best f is constant, and every common point lies on the margin."""
+    rng = np.random.default_rng(seed)
+    X, y = rng.normal(size=(3000, 2)), rng.random(3000) < 0.05
+    ours = SupportVectorClassifier(Linear(), 1e-3, intercept=True).fit(X, y)
+    theirs = svm.SVC(kernel="linear", C=ours.C_).fit(X, y)
+    assert len(ours.support_) <= 2 * y.sum() + 3 and ours.duality_gap_ < 1e-9
+    assert_allclose(ours.decision_function(X), theirs.decision_function(X), atol=5e-3)
+
+
+def test_a_large_svr_with_most_points_on_the_tubes_edge_is_sparse():
+    X = np.random.default_rng(0).normal(size=(1000, 2))
+    y = np.r_[np.full(30, 5.0), np.zeros(970)]
+    model = SupportVectorRegression(Linear(), 1e-3, intercept=True).fit(X, y)
+    assert len(model.support_) <= 63 and model.duality_gap_ < 1e-9
+    assert_allclose(model.predict(X), 0.1)

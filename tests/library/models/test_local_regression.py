@@ -114,11 +114,13 @@ def test_chunks_take_every_query_once_and_stay_small_in_any_order(order):
         "shuffled": rng.uniform(-5, 105, 500),
         "two clumps": np.repeat([1.0, 99.0], 250),
     }[order][:, None]
-    windows = Windows(x, x[:, 0], 0.1, "query")
-    parts = list(windows.chunks(queries, columns=2))
+    windows = Windows(x, x[:, 0], 0.1, 1, "query", 0.0)
+    parts = list(windows.chunks(queries))
     assert [i for part in parts for i in range(500)[part]] == list(range(500))
-    assert max(2 * windows.around(queries[part])[1].size for part in parts) <= IN_CACHE
-    assert order == "shuffled" or len(parts) < 25  # neighbours share a narrow window
+    assert (
+        max(2 * windows.around(queries[part], queries[part]).r2.size for part in parts) <= IN_CACHE
+    )
+    assert len(parts) < 25
 
 
 def test_the_local_curve_is_the_weighted_polynomial():
@@ -188,3 +190,32 @@ def test_leaving_out_a_lone_point_reaches_to_the_others(inputs):
     X = np.outer([0, 0.1, 0.2, 5, 9.8, 9.95], np.ones(inputs))
     model = LocalRegression(0.2, degree=0, min_weight=0.1)
     assert model.fit(X, [1, 2, 3, 10, 5, 6]).loo_residuals()[3] == pytest.approx(10 - 4)
+
+
+@pytest.mark.parametrize("gap", [0, 6, 1e6])
+def test_a_gap_or_shuffled_queries_do_not_widen_the_windows(gap):
+    x = np.arange(20_000.0)[:, None]
+    x[10_000:] += gap
+    queries = np.random.default_rng(0).permutation(x)[:500]
+    assert Windows(x, x[:, 0], 5, 1, "anywhere", 0.0).around(queries, queries).r2.shape[1] < 100
+
+
+@pytest.mark.filterwarnings("ignore:Too few points")
+@pytest.mark.parametrize("seed", range(6))
+def test_windows_keep_the_far_points_that_a_lone_point_or_a_clump_needs(seed):
+    rng, degree = np.random.default_rng(seed), 1 + seed % 2
+    x = np.r_[rng.uniform(0, 50, 1100), 60, 70 + 1e-7 * rng.random(5), 80, 81.5, [92] * 9, 101]
+    y, queries = np.sin(x) + rng.normal(size=len(x)), np.r_[rng.uniform(48, 104, 30), x[-20:]]
+    windowed = LocalRegression(1, degree).fit(x, y)
+    whole = LocalRegression(1, degree).fit(np.c_[x, 0 * x], y)  # two inputs have no windows
+    assert_allclose(windowed.predict(queries), whole.predict(np.c_[queries, 0 * queries]), 1e-6)
+    assert_allclose(windowed.loo_residuals()[-20:], whole.loo_residuals()[-20:], 1e-6, 1e-9)
+
+
+@pytest.mark.parametrize("unit", [1e-140, 1e-30, 1e30, 1e140])
+def test_a_high_degree_gives_the_same_answer_in_any_unit(unit):
+    x, queries = 3 * X[:, 0], 3 * Q[:, 0]
+    expected = [np.polyfit(x - q, y, 5, w=np.exp(-((x - q) ** 2) / 5.76))[-1] for q in queries]
+    assert_allclose(
+        LocalRegression(1.2 * unit, 5).fit(x * unit, y).predict(queries * unit), expected
+    )

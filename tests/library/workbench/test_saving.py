@@ -77,7 +77,8 @@ def test_saving_returns_every_original_cell(result, tmp_path, seed):
 def test_formulas_stay_inert_under_any_separator(result, tmp_path):
     risky = ["=1+1", "@SUM(A1)", "-2+3", "+A1", "-1 +cmd|' /C calc'!A0"]
     rows = [["=title"], ["=x", "y"], *([cell, "a;=1"] for cell in risky * 4)]
-    path = saved_beside(result, text_of(rows, ","), tmp_path / "p.csv")
+    with pytest.warns(UserWarning, match="apostrophe was put before 22 cells"):
+        path = saved_beside(result, text_of(rows, ","), tmp_path / "p.csv")
     assert [row[0] for row in cells(path, ",")] == [f"'{row[0]}" for row in rows]
     assert ',"a;=1",' in path.read_text("utf-8-sig")
 

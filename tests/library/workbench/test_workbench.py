@@ -10,7 +10,7 @@ import pytest
 
 from lecturelib import GaussianProcess, SparseGaussianProcess
 from lecturelib.live.canvas import Canvas
-from lecturelib.workbench import Form, compare, comparison, figures, methods
+from lecturelib.workbench import Form, compare, comparison, figures, methods, report
 from lecturelib.workbench.columns import Recipe, suggested_inputs
 from lecturelib.workbench.methods import Split
 
@@ -211,7 +211,8 @@ def odd_table():
 
 def test_saving_defuses_formulas_and_never_overwrites(quick, tmp_path):
     result = compare(odd_table(), ODD[1])
-    path = result.save(tmp_path / "p.csv")
+    with pytest.warns(UserWarning, match="apostrophe was put before 25 cells"):
+        path = result.save(tmp_path / "p.csv")
     header, *rows = csv.reader(path.read_text("utf-8-sig").splitlines())
     assert header[:5] == ["data_row", ODD[0], "'" + ODD[1], ODD[2], "prediction"]
     assert header[5:] == ["status", "prediction_new", "sd_f", "sd_y"]
@@ -244,11 +245,25 @@ def send_piece(form, name, content, start):
     form.upload._handle_custom_msg(about, [memoryview(content[start : start + 100])])
 
 
+@pytest.fixture(scope="module")
+def pictures():
+    return {}
+
+
 @pytest.fixture
-def form(quick, tmp_path, monkeypatch):
+def form(quick, tmp_path, monkeypatch, pictures):
+    """Every test's form starts alike, so its first two pictures are drawn only once."""
+
+    def render(draw, panels, real=report._render):
+        if panels not in pictures:
+            pictures[panels] = real(draw, panels)
+        return pictures[panels]
+
     monkeypatch.chdir(tmp_path)
     wave().to_csv("first.csv", index=False)
-    return Form("first.csv")
+    with monkeypatch.context() as starting:
+        starting.setattr(report, "_render", render)
+        return Form("first.csv")
 
 
 def repeated(form):
@@ -268,7 +283,7 @@ def test_the_code_repeats_an_upload_with_odd_names(form, tmp_path):
     assert form.result.question.order_by == ODD[0] and "decimal=','" in form.report.code
     for part in (form.preview, form.report.summary, form.report.listing):
         assert "&lt;b&gt;" in part.value and "$x^$" not in part.value and " <b>" not in part.value
-    (tmp_path / name).write_text(text)
+    (tmp_path / name).write_text("another file of that name")
     repeated(form)
 
 
@@ -401,16 +416,65 @@ def test_a_file_uploaded_again_starts_without_options(form):
     assert form.table.y[0] == 1.685 and form.options["decimal"].value == ""
 
 
-def test_after_a_refusal_the_options_belong_to_the_table_held(form):
-    upload(form, "a.csv", "x;y\n1;1.685\n2;1.712\n")
-    form.options["decimal"].value = ","
-    upload(form, "one.csv", "x\n1\n2\n")
-    assert "only one column" in form.file_status.value
-    form.go_back.click()
-    upload(form, "empty.csv", "")
-    assert form.options["decimal"].value == ","
+@pytest.mark.parametrize("refused", ["", "x\n1\n2\n", "x,y\n1,2\nTotal,2\n", None])
+def test_after_a_refusal_the_options_leave_the_table_held_alone(form, refused):
     form.options["decimal"].value = "."
-    assert form.table.y[0] == 1.685 and form.file_status.value == ""
+    form.compare.click()
+    result = form.result
+    if refused is None:
+        form.upload._handle_custom_msg({"name": "bad.csv", "size": 10**9}, [])
+    else:
+        upload(form, "bad.csv", refused)
+    form.options["decimal"].value = ","
+    assert "Could not read bad.csv" in form.file_status.value and form.result is result
+    form.go_back.click()
+    assert form.options["decimal"].value == "." and form.file_status.value == ""
+
+
+@pytest.mark.parametrize("spelling", ["%Y%m", "%Y%m%d", "%m.%Y"])
+def test_a_forecast_takes_months_in_digits_as_dates(quick, spelling):
+    months = pd.date_range("2019-01-01", periods=62, freq="MS").strftime(spelling).map(float)
+    table = pd.DataFrame({"month": months[:61], "sales": [*(100 + 1.5 * np.arange(60)), np.nan]})
+    result = compare(table, "sales", order_by="month")
+    assert list(result.status[:60]) == ["training"] * 30 + ["held out"] * 30
+    assert result.moments[60, 0] == pytest.approx(190, abs=1)
+    assert "was read as a date" in " ".join(result.notes) and table.month[0] == months[0]
+    assert result.predict(pd.DataFrame({"month": months[61:]})).prediction[0] == pytest.approx(
+        191.5, abs=1
+    )
+    with pytest.raises(ValueError, match="were dates"):
+        result.predict(pd.DataFrame({"month": [62]}))
+
+
+def test_identifiers_are_no_inputs_but_large_measurements_are(quick):
+    rng = np.random.default_rng(0)
+    table = wave().assign(
+        account=rng.integers(10**11, 10**12, 40),
+        patient_id=rng.integers(100, 999, 40),
+        acid=rng.integers(100, 999, 40),
+        unix_ms=rng.integers(17 * 10**11, 18 * 10**11, 40),
+        gdp=rng.integers(100, 999, 40) * 10**9,
+    )
+    result = compare(table, "y")
+    assert result.question.inputs == ("x", "acid", "unix_ms", "gdp")
+    assert "“account”: not an input, because it looks like an identifier." in result.notes
+
+
+def test_the_form_says_that_percent_became_fractions_and_cells_gained_an_apostrophe(form):
+    table = wave().assign(tag=["-a", "b"] * 20, y=lambda t: (50 + t.y).astype(str) + "%")
+    upload(form, "shares.csv", table.to_csv(index=False))
+    form.compare.click()
+    assert "is in percent" in form.preview.value and "is in percent" in form.report.details.value
+    for _ in range(2):
+        form.report.save.click()
+        assert "apostrophe was put before 20 cells" in form.report.saved.value
+
+
+def test_an_upload_that_cannot_be_kept_is_still_compared(form, tmp_path):
+    (tmp_path / "uploads").write_text("in the way")
+    upload(form, "second.csv", wave(30).to_csv(index=False))
+    form.compare.click()
+    assert len(form.result.y) == 30 and "No copy of your upload" in form.status.value
 
 
 def test_stray_text_is_named_and_can_be_passed_over(form):
