@@ -6,6 +6,8 @@ import re
 import sys
 from pathlib import Path
 
+from sqlalchemy.exc import OperationalError
+
 from .course import SHIPPED, Homework, Refusal
 from .extensions import switch_off
 
@@ -14,8 +16,12 @@ def path(text: str) -> Path:
     return Path(os.getenv("LECTURELIB_CALLED_FROM", ""), Path(text).expanduser()).resolve()
 
 
-def word(text: str) -> str:
+def as_typed(text: str) -> str:
     """run.py turns a word into a full path if the caller has a folder of that name."""
+    return Path(text).name if Path(text).is_absolute() else text
+
+
+def word(text: str) -> str:
     name = Path(text).name
     if not re.fullmatch(r"\w[\w.@-]*", name):
         raise argparse.ArgumentTypeError("use letters, digits and . _ - @ only")
@@ -39,7 +45,22 @@ def parser() -> argparse.ArgumentParser:
     mark.add_argument("--jobs", type=int, choices=range(1, 33), metavar="N", default=2)
     mark.add_argument("--again", action="store_true", help="also run the unchanged ones")
     for one in (release, mark):
-        one.add_argument("--students", type=path, help="the class list; needed once")
+        one.add_argument(
+            "--students", type=path, help="a class list, or a platform's grading sheet"
+        )
+    for flag, pair, does in [
+        ("--assign", ("FILE", "ID"), "say whose a file is, and make it the attempt that counts"),
+        ("--extension", ("ID", "DATE"), "give one student another due date"),
+    ]:
+        mark.add_argument(flag, nargs=2, action="append", default=[], metavar=pair, help=does)
+    mark.add_argument(
+        "--anonymous", action="store_true", help="match leftover files by the id in the notebook"
+    )
+    mark.add_argument("--column", help="the title of the sheet's column for these marks")
+    mark.add_argument("--due", metavar="DATE", help='2026-03-01, "2026-03-01 17:00" or none')
+    mark.add_argument(
+        "--penalty", type=float, metavar="PERCENT", help="of the full marks, for each day late"
+    )
     command("hand", "open nbgrader's formgrader; further options go to its server")
     command("answers", "write one student's model answers").add_argument("id", type=word)
     command("new", "start a private set from the template")
@@ -49,7 +70,7 @@ def parser() -> argparse.ArgumentParser:
 def main(arguments: list[str]) -> None:
     if Path(sys.prefix).resolve() == SHIPPED.parent / ".venv":  # ours, so not a hub's
         switch_off(Path(sys.prefix))
-    arguments = [Path(first).name for first in arguments[:1]] + arguments[1:]  # as in `word`
+    arguments = [*map(as_typed, arguments[:1]), *arguments[1:]]
     options, rest = parser().parse_known_args(arguments)
     if rest and options.command != "hand":
         parser().error(f"unrecognized arguments: {' '.join(rest)}")
@@ -61,7 +82,17 @@ def main(arguments: list[str]) -> None:
         case "release":
             commands.release(homework, options.seed, options.students)
         case "mark":
-            commands.mark(homework, options.download, options.students, options.jobs, options.again)
+            choices = commands.Choices(
+                assign=[(file, as_typed(student)) for file, student in options.assign],
+                anonymous=options.anonymous,
+                column=options.column and as_typed(options.column),
+                due=options.due,
+                extension=[(as_typed(student), date) for student, date in options.extension],
+                penalty=options.penalty,
+            )
+            commands.mark(
+                homework, options.download, options.students, options.jobs, options.again, choices
+            )
         case "hand":
             commands.hand(homework, rest)
         case "answers":
@@ -75,7 +106,10 @@ if __name__ == "__main__":
         main(sys.argv[1:])
     except Refusal as refusal:
         sys.exit(str(refusal))
-    except OSError as error:
-        sys.exit(f"{error}. Check the path, and close the file if another program has it open.")
+    except (OSError, OperationalError) as error:
+        sys.exit(
+            f"{getattr(error, 'orig', error)}. Check that the disk has room, that the path is right "
+            "and that no other program has the file open. Then run the same command again."
+        )
     except KeyboardInterrupt:
         sys.exit("Stopped. Run the same command again to carry on.")

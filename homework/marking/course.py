@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import shutil
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -20,7 +19,10 @@ class Refusal(Exception):
 def read(path: Path) -> NotebookNode:
     import nbformat  # slow, and every student's kernel imports this module
 
-    return nbformat.read(path, as_version=4)
+    try:
+        return nbformat.read(path, as_version=4)
+    except (ValueError, nbformat.ValidationError):
+        raise Refusal(f"{path} is damaged. Restore it from a backup.") from None
 
 
 def name_of(cell: NotebookNode) -> str:
@@ -34,6 +36,16 @@ def is_answer(cell: NotebookNode) -> bool:
 def is_test(cell: NotebookNode) -> bool:
     graded = cell.metadata.get("nbgrader", {}).get("grade", False)
     return graded and cell.cell_type == "code" and not is_answer(cell)
+
+
+def is_written(cell: NotebookNode) -> bool:
+    """Whether this is an answer that a person marks."""
+    return is_answer(cell) and cell.metadata.nbgrader.get("grade", False)
+
+
+def points(notebook: NotebookNode) -> dict[str, float]:
+    parts = (cell for cell in notebook.cells if "points" in cell.metadata.get("nbgrader", {}))
+    return {name_of(cell): float(cell.metadata.nbgrader.points) for cell in parts}
 
 
 def tagged(cell: NotebookNode, tag: str) -> bool:
@@ -62,18 +74,27 @@ class Homework:
     def results(self) -> Path:
         return self.root / "results" / self.name
 
+    @property
+    def config(self) -> Path:
+        return self.root / "nbgrader_config.py"
+
+    @property
+    def earlier_texts(self) -> Path:
+        """What the cells said before an erratum. Students may still hold those copies."""
+        return self.results / "earlier-texts.json"
+
+    def page(self, student: str) -> Path:
+        return self.results / "feedback" / f"{student}.html"
+
+    def own_id(self, student: str) -> Path:
+        """Exists if the student rightly typed another id than the class list's, and holds it."""
+        return self.file("submitted", student, ".id")
+
+    def senders(self) -> list[str]:
+        """Everyone who has work in this course folder for the set."""
+        folders = sorted(self.root.glob("submitted/*"))
+        return [each.name for each in folders if self.file("submitted", each.name).exists()]
+
     def file(self, step: str, student: str, suffix: str = ".ipynb") -> Path:
         """A student's file in submitted/, autograded/ or feedback/."""
         return self.root / step / student / self.name / f"{self.name}{suffix}"
-
-    def start_from(self, source: Path, checks: Path) -> None:
-        """Copy a set into this course folder, and make the folder if it is new."""
-        for original, copy in ((source, self.source), (checks, self.checks)):
-            copy.parent.mkdir(parents=True, exist_ok=True)
-            if not copy.exists():
-                shutil.copyfile(original, copy)
-        config = self.root / "nbgrader_config.py"
-        if not config.exists():
-            text = (SHIPPED / config.name).read_text(encoding="utf-8")
-            text = text.replace("HERE.parent", f"Path({str(SHIPPED.parent)!r})")
-            config.write_text(text, encoding="utf-8")

@@ -1,52 +1,112 @@
-"""From a learning platform's download to nbgrader's submitted/ folder."""
+"""The files in a platform's download, and the notebooks among them."""
 
 import json
 import re
-from collections import defaultdict
+import zipfile
+import zlib
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from datetime import datetime
+from io import BytesIO
 from pathlib import Path
+from typing import IO
 
 import nbformat
+from nbformat import NotebookNode
 
-from .course import Homework, read
+from .course import Refusal
 from .restore import NEW_CELL, is_copy_of
-from .roster import Roster
 
 MAX_MB = 50
-
-# What says whose file it is. The end of a name is the student's choice, and is never believed.
-SENDER = [
-    r"(.+?)_(\d+)_assignsubmission_",  # Moodle: full name and participant number
-    r".+?_([^_]+)_attempt_\d{4}-",  # Blackboard: user name
-    r"[^_/]+_(?:late_)?(\d+)_\d+_",  # Canvas: user number
-    r"([^/]+)/",  # a folder for each student
-    r"(.+)\.\w+$",  # ID.ipynb
-    r"([^_ ]+)[_ ]",  # ID_anything.ipynb
-]
+MAX_DEPTH = 3  # a folder's zip of the platform's zip of a student's zip
+BAD_ZIP = (zipfile.BadZipFile, zlib.error, RuntimeError, NotImplementedError, EOFError)
 
 
-def sender(path: str, roster: Roster) -> str | None:
-    for pattern in SENDER:
-        if match := re.match(pattern, path, flags=re.I):
-            for label in reversed(match.groups()):
-                if student := roster.find(label):
-                    return student
-    return None
+@dataclass
+class File:
+    path: str  # within the download
+    date: str
+    content: bytes = b""
+    fault: str = ""
+
+    @property
+    def name(self) -> str:
+        return self.path.rpartition("/")[2]
 
 
-def open_submission(file: Path, blank: nbformat.NotebookNode) -> nbformat.NotebookNode:
-    """The cells' text and names, whatever the file is called. A ValueError gives the cause."""
-    if not file.stat().st_size:
-        raise ValueError("is empty")
-    if file.stat().st_size > MAX_MB * 2**20:
-        raise ValueError(f"is larger than {MAX_MB} MB")
-    work = nbformat.v4.new_notebook()
+def is_hidden(path: str) -> bool:
+    junk = r"(^|/)(\.[^/]+/|__MACOSX/|(\._[^/]*|\.DS_Store|\.git\w*|Thumbs\.db|desktop\.ini)$)"
+    return bool(re.search(junk, path))
+
+
+def opened(file: File, stream: IO[bytes], size: int, depth: int) -> Iterator[File]:
+    if size > MAX_MB * 2**20 and (depth or not file.path.lower().endswith(".zip")):
+        yield File(file.path, file.date, fault=f"is larger than {MAX_MB} MB")
+    elif file.path.lower().endswith(".zip") and depth < MAX_DEPTH:
+        with zipfile.ZipFile(BytesIO(stream.read()) if depth else stream) as archive:
+            yield from list(members(archive, file, depth + 1)) or [file]
+    else:
+        yield File(file.path, file.date, stream.read())
+
+
+def members(archive: zipfile.ZipFile, outer: File | None, depth: int) -> Iterator[File]:
+    for info in archive.infolist():
+        path = info.filename.replace("\\", "/")
+        with suppress(UnicodeError):  # many programs write UTF-8 names and do not say so
+            path = path.encode("cp437").decode() if not info.flag_bits & 0x800 else path
+        if path.endswith("/") or is_hidden(path):
+            continue
+        date = "{}-{:02}-{:02} {:02}:{:02}:{:02}".format(*info.date_time)
+        file = File(f"{outer.path}/{path}", outer.date) if outer else File(path, date)
+        try:
+            with archive.open(info) as stream:
+                yield from opened(file, stream, info.file_size, depth)
+        except BAD_ZIP:
+            yield File(file.path, file.date, fault="is damaged, or needs a password")
+
+
+def on_disk(path: Path, folder: Path) -> Iterator[File]:
+    date = f"{datetime.fromtimestamp(path.stat().st_mtime):%Y-%m-%d %H:%M:%S}"
+    file = File(path.relative_to(folder).as_posix(), date)
     try:
-        for saved in json.loads(file.read_bytes())["cells"]:
+        with path.open("rb") as stream:
+            yield from opened(file, stream, path.stat().st_size, 0)
+    except (*BAD_ZIP, OSError):
+        yield File(file.path, date, fault="is damaged, or cannot be opened")
+
+
+def files_in(download: Path) -> Iterator[File]:
+    if download.is_dir():
+        for path in sorted(download.rglob("*")):
+            if path.is_file() and not is_hidden(path.relative_to(download).as_posix()):
+                yield from on_disk(path, download)
+    elif zipfile.is_zipfile(download):
+        with zipfile.ZipFile(download) as archive:
+            yield from members(archive, None, 1)
+    elif download.is_file() and download.suffix == ".ipynb":
+        yield from on_disk(download, download.parent)
+    else:
+        raise Refusal(f"{download} is not a folder, a whole zip file or a notebook.")
+
+
+def open_submission(content: bytes, blank: NotebookNode) -> NotebookNode:
+    """The cells' text, pictures and names, whatever the file is called. A ValueError gives the cause."""
+    if not content:
+        raise ValueError("is empty")
+    work = nbformat.v4.new_notebook()
+    by_id = {each.id: each.metadata.nbgrader.grade_id for each in blank.cells}
+    try:
+        for saved in json.loads(content)["cells"]:
             cell = NEW_CELL[saved["cell_type"]]("".join(saved["source"]))
             name = saved.get("metadata", {}).get("nbgrader", {}).get("grade_id")
-            by_id = (each for each in blank.cells if each.id == saved.get("id"))
-            if name := name or next((each.metadata.nbgrader.grade_id for each in by_id), None):
+            if name := name or by_id.get(saved.get("id")):
                 cell.metadata.nbgrader = {"grade_id": str(name)}
+            if saved.get("attachments") and cell.cell_type != "code":
+                cell.attachments = {
+                    file: {kind: "".join(data) for kind, data in forms.items()}
+                    for file, forms in saved["attachments"].items()
+                }
             cell.id = f"cell-{len(work.cells)}"  # the same file must always give the same bytes
             work.cells.append(cell)
         nbformat.writes(work).encode()
@@ -57,39 +117,6 @@ def open_submission(file: Path, blank: nbformat.NotebookNode) -> nbformat.Notebo
     return work
 
 
-def collect(
-    homework: Homework, folder: Path, roster: Roster
-) -> tuple[dict[str, list[str]], list[str]]:
-    """Returns notes on each student who sent something, and the files that are nobody's."""
-    blank = read(homework.release)
-    files, strays = defaultdict(list), []
-    for file in sorted(folder.rglob("*")):
-        path = file.relative_to(folder)
-        hidden = any(part.startswith((".", "__MACOSX")) for part in path.parts)
-        receipt = re.search(r"_attempt_[-\d]+\.txt$", file.name)  # Blackboard adds one to each
-        if file.is_file() and not hidden and not receipt:
-            if student := sender(path.as_posix(), roster):
-                files[student].append(path)
-            else:
-                strays.append(path.as_posix())
-
-    notes: dict[str, list[str]] = {}
-    for student, paths in files.items():
-        notes[student], readable = [], {}
-        for path in paths:
-            try:
-                readable[path] = open_submission(folder / path, blank)
-            except (ValueError, OSError) as cause:
-                notes[student].append(f"The file {path.name} {cause}.")
-        target = homework.file("submitted", student)
-        if not readable:
-            if target.exists():
-                notes[student].append("An earlier submission stands.")
-            continue
-        # Platforms put a date or a rising number in the name of each new attempt.
-        latest = max(readable, key=lambda path: [int(n) for n in re.findall(r"\d+", str(path))])
-        if len(readable) > 1:
-            notes[student].append(f"Of {len(readable)} notebooks, {latest.name} was marked.")
-        target.parent.mkdir(parents=True, exist_ok=True)
-        nbformat.write(readable[latest], target)
-    return notes, strays
+def typed_id(work: NotebookNode) -> str:
+    code = "\n".join(cell.source for cell in work.cells if cell.cell_type == "code")
+    return ["", *re.findall(r"""^STUDENT_ID *= *["'](.*?)["']""", code, re.M)][-1].strip()

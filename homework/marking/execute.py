@@ -1,6 +1,5 @@
 """The step of `autograde` that runs a notebook, and gets past cells that hang or kill the kernel."""
 
-import ast
 import os
 import signal
 from copy import deepcopy
@@ -12,24 +11,20 @@ from nbgrader.preprocessors import Execute
 from nbgrader.utils import setenv
 from traitlets import Integer
 
-from .course import SHIPPED, is_test, name_of, tagged
+from .course import SHIPPED, is_answer, is_test, name_of, tagged
+from .excerpts import definitions, needed_by, without_timers
 
 MAX_RUNS = 6
 MAX_OUTPUT = 1_000_000  # characters from one cell
 
 
-def definitions(source: str) -> str:
-    """What is worth keeping of a cell that never finished: its imports and functions."""
-    try:
-        statements = ast.parse(source).body
-    except SyntaxError:
-        return ""
-    kinds = (ast.Import, ast.ImportFrom, ast.FunctionDef, ast.ClassDef)
-    return "\n".join(ast.unparse(each) for each in statements if isinstance(each, kinds))
-
-
 def failure(message: str) -> NotebookNode:
     return v4.new_output("error", ename="Stopped", evalue=message, traceback=[message])
+
+
+def is_own_code(cell: NotebookNode) -> bool:
+    own = is_answer(cell) or not name_of(cell)
+    return own and cell.cell_type == "code" and not tagged(cell, "not-run")
 
 
 class ExecuteToTheEnd(Execute):
@@ -47,6 +42,7 @@ class ExecuteToTheEnd(Execute):
             "--ext=homework.marking.limits",
         ]
         self.stopped: dict[int, str] = {}
+        self.own_code = [cell.source for cell in nb.cells if is_own_code(cell)]
         environment = {
             "HOMEWORK_COURSE": self.config.CourseDirectory.root,
             "HOMEWORK_SET": resources["nbgrader"]["assignment"],
@@ -82,12 +78,24 @@ class ExecuteToTheEnd(Execute):
     def preprocess_cell(
         self, cell: NotebookNode, resources: Any, index: int
     ) -> tuple[NotebookNode, Any]:
-        if cell.cell_type != "code" or tagged(cell, "not-run"):
+        if cell.cell_type != "code":
             return cell, resources
+        if tagged(cell, "not-run"):
+            cell.source = needed_by(self.own_code, cell.source)
+        cell.source = without_timers(cell.source)
         if index in self.stopped:
             cell.source = "" if is_test(cell) else definitions(cell.source)
         self.index, self.written, self.kernel = index, 0, self.km.provisioner.process
-        return super().preprocess_cell(cell, resources, index)
+        super().preprocess_cell(cell, resources, index)
+        errors = [out.ename for out in cell.outputs if out.output_type == "error"]
+        if errors and is_own_code(cell) and "def " in (rest := definitions(cell.source)):
+            super().preprocess_cell(v4.new_code_cell(rest), resources, index)
+            self.nb.cells[index] = cell
+            self.nb.metadata.notes.append(
+                f"Cell {name_of(cell) or index + 1} stopped with {errors[0]}. "
+                "Its functions were still defined and marked."
+            )
+        return cell, resources
 
     def output(self, outs: list[NotebookNode], msg: Any, display_id: Any, cell_index: int) -> Any:
         """Keep every error, but only so much of anything else."""

@@ -61,4 +61,6 @@ def check(name: str) -> None:
     """Test one part for the student whose folder is being marked. Otherwise, do nothing."""
     if student := os.getenv("HOMEWORK_STUDENT"):
         homework = Homework(Path(os.environ["HOMEWORK_COURSE"]), os.environ["HOMEWORK_SET"])
+        if homework.own_id(student).exists():
+            student = homework.own_id(student).read_text(encoding="utf-8")
         check_part(homework, name, student, get_ipython().user_ns)

@@ -26,8 +26,11 @@ class Table:
 
     def to_bytes(self) -> bytes:
         text = io.StringIO()
-        quoting = csv.QUOTE_ALL if self.quote_all else csv.QUOTE_MINIMAL
-        csv.writer(text, delimiter=self.separator, quoting=quoting).writerows(self.rows)
+        csv.writer(
+            text,
+            delimiter=self.separator,
+            quoting=csv.QUOTE_ALL if self.quote_all else csv.QUOTE_MINIMAL,
+        ).writerows(self.rows)
         return text.getvalue().encode(self.encoding)
 
 
@@ -66,12 +69,12 @@ def splits(raw: bytes) -> list[Table]:
         raise UnicodeError
     text = str(decoded)
     encoding = "utf_8_sig" if raw.startswith(codecs.BOM_UTF8) else decoded.encoding
-    return [
-        Table(
-            list(csv.reader(io.StringIO(text, newline=""), delimiter=mark)),
-            mark,
-            encoding,
-            text[:1] == '"',
-        )
-        for mark in ",;\t|"
-    ]
+    return [Table(rows_in(text, mark), mark, encoding, text[:1] == '"') for mark in ",;\t|"]
+
+
+def rows_in(text: str, mark: str) -> list[list[str]]:
+    padded = f"{mark} " in text.partition("\n")[0] and f'{mark} "' in text
+    rows = list(csv.reader(io.StringIO(text, newline=""), delimiter=mark, skipinitialspace=padded))
+    if text.count('"') % 2 and any("\n" in cell for row in rows for cell in row):
+        raise Refusal("The class list opens a quotation mark that is never closed. Remove it.")
+    return rows

@@ -1,6 +1,5 @@
-"""The step of `autograde` that leaves only what is safe to score and to show."""
+"""The step of `autograde` that leaves only the outputs that are safe to score and to show."""
 
-import re
 from typing import Any
 
 from nbformat import NotebookNode
@@ -24,17 +23,13 @@ class Tidy(NbGraderPreprocessor):
     def preprocess_cell(
         self, cell: NotebookNode, resources: Any, index: int
     ) -> tuple[NotebookNode, Any]:
-        if cell.cell_type != "code":
-            # With a space after it, < opens no HTML tag, and means the same in a formula.
-            cell.source = re.sub(r"<(?=[A-Za-z/!?])", "< ", cell.source)
-            cell.metadata.pop("raw_mimetype", None)
-        elif is_test(cell):
+        if is_test(cell):
             # nbgrader would take a warning for a failure, and a traceback would quote the test.
             cell.outputs = [out for out in cell.outputs if out.output_type == "error"][:1]
             for error in cell.outputs:
                 error.traceback = [feedback(error)]
         else:
-            for output in cell.outputs:
+            for output in cell.get("outputs", []):
                 if "data" in output:
                     kinds = output.data.keys() & {"text/plain", "image/png"}
                     output.data, output.metadata = {kind: output.data[kind] for kind in kinds}, {}

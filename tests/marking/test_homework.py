@@ -14,16 +14,14 @@ if not os.environ.get("LECTURELIB_REQUIRE_HOMEWORK"):
     pytest.importorskip("nbgrader", reason="`python run.py homework --help` installs nbgrader")
 
 import homework_class as simulated
-import lab
 import nbformat
 from bs4 import BeautifulSoup
-from homework_class import cell, faults, hand_in, marks, run
+from homework_class import cell, faults, hand_in, marks, page, run
 
-from homework.marking import batch, commands, download, extensions
-from homework.marking.course import Homework, Refusal, read
+from homework.marking import commands, converters, extensions
+from homework.marking.course import Homework, read
 from homework.marking.model import model_answers
 from homework.marking.restore import restore
-from homework.marking.roster import Roster, class_list, read_rows
 
 NAMES = {"007": 'O\'Neil, "Jo"', "s2": "=1+1 <b>Zoë</b>", "s3": "Ann Lee"}
 
@@ -36,10 +34,6 @@ def released(folder, names, cpu_seconds=15):
     with (homework.root / "nbgrader_config.py").open("a") as config:
         config.write(f"c.ExecuteToTheEnd.cpu_seconds = {cpu_seconds}\n")
     return homework
-
-
-def page(homework, student):
-    return (homework.results / "feedback" / f"{student}.html").read_text(encoding="utf-8")
 
 
 @pytest.fixture(scope="module")
@@ -78,24 +72,15 @@ def test_feedback_names_the_mistake_and_shows_no_test_or_solution(three):
         )
     assert "np.sort(np.abs" not in page(homework, "s3")  # the part that this student got wrong
     soup = BeautifulSoup(page(homework, "007"), "html.parser")
-    assert not any("alert" in script.text for script in soup("script"))
-    assert "alert(2)" in soup.text
+    assert not soup("script") and "<script>alert(2)</script>" in soup.text
 
 
-def test_marking_again_keeps_hand_marks_and_runs_only_what_changed(three, tmp_path):
-    homework, expected, _ = three
-    with batch.gradebook(homework) as book:
-        book.find_grade("3d", "hw1", "hw1", "s2").manual_score = 11
-        book.find_grade("3e", "hw1", "hw1", "s2").manual_score = 0
-        book.find_comment("3d", "hw1", "hw1", "s2").manual_comment = "Good on <gaps>."
-        book.db.commit()
-    resubmitted = {"s2": hand_in(homework, "s2", "model", tmp_path / "s2_hw1.ipynb")}
-    said = run(homework, "mark", tmp_path).stdout
-    assert "s2: marked" in said and said.count("unchanged") == 2
-    assert not faults(homework, expected | resubmitted)
-    row = marks(homework)["s2"]
-    assert (row["status"], row["total"], row["by_hand"]) == ("marked", "86.0", "11.0")
-    assert "86 of 100" in page(homework, "s2") and "Good on &lt;gaps&gt;." in page(homework, "s2")
+def test_an_untidy_notebook_is_shown_as_it_was_written(three):
+    homework, _, _ = three
+    soup = BeautifulSoup(page(homework, "007"), "html.parser")
+    assert "<br>if sd<miss" in soup.text and soup.find("code", string="sd<miss")
+    assert soup.find("img", alt="my sketch")["src"] == f"data:image/png;base64,{simulated.PICTURE}"
+    assert "(70,)" in soup.text and "NameError" not in soup.text  # names from the figure's cell
 
 
 def test_each_copy_has_its_id_and_not_the_seed(three):
@@ -104,80 +89,6 @@ def test_each_copy_has_its_id_and_not_the_seed(three):
     assert cell(read(copy), "student_id").source == 'STUDENT_ID = "007"'
     assert "a seed" not in copy.read_text(encoding="utf-8")
     assert [file.name for file in homework.release.parent.iterdir()] == ["hw1.ipynb"]
-
-
-def test_refusals_change_nothing(three, tmp_path):
-    homework, _, _ = three
-    before = homework.release.read_bytes()
-    for act, message in [
-        (lambda: commands.release(homework, "another", None), "another seed"),
-        (lambda: commands.release(Homework(tmp_path, "hw1"), None, None), "no seed"),
-        (lambda: commands.release(Homework(tmp_path, "hw9"), "x", None), "hw1, hw2, hw3"),
-        (lambda: commands.mark(Homework(tmp_path, "hw2"), None, None, 1, False), "Release it"),
-        (lambda: commands.mark(homework, tmp_path / "none", None, 1, False), "not a folder"),
-        (lambda: commands.new(Homework(simulated.ROOT / "homework", "mine")), "outside"),
-        (lambda: class_list(tmp_path, None), "--students"),
-        (lambda: Roster([{"id": "a"}, {"id": "A"}]), "twice"),
-        (lambda: Roster([{"id": "../a"}]), "letters or digits"),
-    ]:
-        with pytest.raises(Refusal, match=message):
-            act()
-    assert homework.release.read_bytes() == before
-
-
-@pytest.mark.parametrize(
-    ("path", "student"),
-    [
-        ("leeann_LATE_5501_998877_hw1-1.ipynb", "s1"),
-        ("leeann_5501_998877_s2.ipynb", "s1"),
-        ("Ann Lee_77_assignsubmission_file_s2.ipynb", "s1"),
-        ("Jo Ng_88_assignsubmission_file/hw1.ipynb", "s2"),
-        ("Jo Ng_99_assignsubmission_file/hw1.ipynb", None),  # two students have that name
-        ("HW_1_s2_attempt_2026-03-01-12-00-00_s1.ipynb", "s2"),
-        ("s1/hw1/hw1.ipynb", "s1"),
-        ("a_b.ipynb", "a_b"),
-        ("S1 final.ipynb", "s1"),
-        ("s11.ipynb", None),
-    ],
-)
-def test_whose_file_it_is(path, student):
-    rows = [("s1", "Ann Lee", "5501"), ("s2", "Jo Ng", "Participant 88"), ("a_b", "Jo Ng", "")]
-    roster = Roster([dict(zip(["id", "name", "platform"], row, strict=True)) for row in rows])
-    assert download.sender(path, roster) == student
-
-
-@pytest.mark.parametrize(
-    "saved",
-    [
-        "id,name\n007,Zoë Ng\n".encode("utf-8-sig"),
-        "Class of 2026\r\n\r\nFirst name;Surname;Student ID\r\nZoë;Ng;007\r\n;;\r\n".encode(
-            "cp1252"
-        ),
-        "NAME\tID\nZoë Ng\t007".encode("utf-16"),
-    ],
-)
-def test_class_lists_as_people_save_them(saved, tmp_path):
-    (tmp_path / "class.csv").write_bytes(saved)
-    assert Roster(read_rows(tmp_path / "class.csv")).names == {"007": "Zoë Ng"}
-
-
-def test_unreadable_files_are_listed_and_the_last_attempt_counts(tmp_path):
-    homework = released(
-        tmp_path, {name: "" for name in ["empty", "damaged", "pdf", "other", "two"]}
-    )
-    folder = tmp_path / "in"
-    expected = {
-        k: hand_in(homework, k, k, folder / f"{k}.ipynb") for k in ["empty", "damaged", "pdf"]
-    }
-    (folder / "other.ipynb").write_bytes(
-        Homework(simulated.ROOT / "homework", "hw2").source.read_bytes()
-    )
-    hand_in(homework, "two", "blank", folder / "two_hw1-9.ipynb")
-    hand_in(homework, "two", "model", folder / "two_hw1-10.ipynb")
-    notes, _ = download.collect(homework, folder, class_list(homework.root, None))
-    assert all(note in notes[student][0] for student, (_, note) in expected.items())
-    assert "not this set" in notes["other"][0] and "hw1-10.ipynb was marked" in notes["two"][0]
-    assert [each.name for each in (homework.root / "submitted").iterdir()] == ["two"]
 
 
 def test_an_answer_in_a_cell_of_the_students_own_is_kept(three):
@@ -257,33 +168,7 @@ def test_nbgraders_own_commands_work_on_the_folder(name, tmp_path):
         nbformat.write(work, homework.file("submitted", student))
     nbgrader("autograde", name)
     nbgrader("generate_feedback", name)
-    with batch.gradebook(homework) as book:
+    with converters.gradebook(homework) as book:
         scores = [book.find_submission(name, student).score for student in "ab"]
     assert scores == [6 if name == "private" else 75, 0]
     assert "HIDDEN" not in homework.file("feedback", "b", ".html").read_text(encoding="utf-8")
-
-
-@pytest.mark.endurance
-@pytest.mark.browser
-def test_a_mark_is_given_by_hand_in_the_formgrader(three, browser):
-    homework, _, _ = three
-    port = lab.free_port()
-    words = [*simulated.COMMAND, "hand", "hw1", "--course", homework.root, f"--port={port}"]
-    words += ["--no-browser", "--allow-root", "--ip=127.0.0.1", "--IdentityProvider.token=test"]
-    with batch.gradebook(homework) as book:
-        notebook = book.find_submission_notebook("hw1", "hw1", "007").id
-    server = subprocess.Popen(words, env=simulated.ENVIRONMENT)
-    try:
-        lab.wait_for(f"http://127.0.0.1:{port}/api", server)
-        tab = browser.new_page()
-        tab.goto(f"http://127.0.0.1:{port}/formgrader/gradebook/hw1/hw1?token=test")
-        tab.locator(f'a[href*="{notebook}"]').first.click()
-        tab.wait_for_load_state("networkidle")
-        with tab.expect_response(lambda response: response.request.method == "PUT"):
-            tab.locator('input[id="3d"]').fill("9")
-            tab.keyboard.press("Tab")
-        tab.close()
-    finally:
-        lab.stop(server)
-    with batch.gradebook(homework) as book:
-        assert book.find_grade("3d", "hw1", "hw1", "007").manual_score == 9

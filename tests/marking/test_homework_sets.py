@@ -13,9 +13,11 @@ from homework_class import cell
 
 from homework.marking import commands
 from homework.marking.course import Homework, is_answer, is_test, name_of, read, tagged
-from homework.marking.hidden import check_part, givens, parts
+from homework.marking.excerpts import needed_by
+from homework.marking.hidden import check_part, given_code, givens, parts
 from homework.marking.model import model_answers
 from homework.marking.parts import Function, Typed, Wrong
+from homework.marking.prepare import key
 
 FEW_AND_MANY = [range(3), pytest.param(range(3, 200), marks=pytest.mark.endurance)]
 
@@ -155,6 +157,34 @@ def test_the_figure_draws_at_the_ends_of_its_controls(homework):
         figure.set(**values)
         assert figure.frame != before and not figure.error
     figure.close()
+
+
+def test_each_set_has_its_own_key(homework):
+    keys = {name: key("a seed", name) for name in ("hw1", "hw2", "hw3")}
+    assert len(set(keys.values())) == 3
+    assert f'KEY = "{keys[homework.name]}"' in cell(read(homework.release), "setup").source
+
+
+def test_a_students_numbers_do_not_depend_on_the_platform(homework):
+    """SHA-256 and RandomState's shuffle are the same everywhere, while 32 bits hold every range."""
+    code = given_code(homework)
+    assert not re.search(r"\bhash\(|default_rng|randint|\.integers|import random|\bset\(", code)
+    namespace, sizes = {"STUDENT_ID": "a"}, []
+    for each in read(homework.release).cells:
+        if tagged(each, "given"):
+            exec(each.source, namespace)
+        if name_of(each) == "setup":
+            your = namespace["your"]
+            namespace["your"] = lambda n, o, your=your: sizes.append(len(o)) or your(n, o)
+    assert len(sizes) > 10 and max(sizes) < 2**31
+
+
+def test_working_can_use_the_names_of_a_figure_that_is_not_run(homework):
+    source, namespace = cell(read(homework.release), "figure").source, vars(givens(homework, "a"))
+    model = re.search(r"from lecturelib import (\w+), plots", source)[1]
+    excerpt = needed_by([f"fitted = {model}()"], source)
+    assert excerpt == f"from lecturelib import {model}"
+    assert model not in namespace
 
 
 def test_slips_that_are_on_no_list_are_described():

@@ -1,27 +1,93 @@
-"""Simulated students, good and bad, for the homework's tests and benchmark. All work on hw1."""
+"""Simulated students, good and bad, for the homework's tests and benchmark. The kinds are for hw1."""
 
 import csv
+import io
 import json
 import os
 import subprocess
 import sys
+from concurrent.futures import Executor, Future
+from contextlib import redirect_stdout
 from pathlib import Path
+from unittest import mock
 
 import nbformat
 from nbformat import v4
 
-from homework.marking.course import name_of, read
+from homework.marking import batch, commands, converters
+from homework.marking.course import Homework, name_of, read
 from homework.marking.model import model_answers
 
 ROOT = Path(__file__).resolve().parents[2]
 COMMAND = [sys.executable, "-m", "homework.marking"]
 ENVIRONMENT = os.environ | {"PYTHONPATH": str(ROOT), "JUPYTER_PREFER_ENV_PATH": "1"}
+PICTURE = "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNk+M9QDwADhgGAWjR9awAAAABJRU5ErkJggg=="
 
 
 def run(homework, command, *arguments, **options):
     options = {"capture_output": True, "check": True} | options
     words = [*COMMAND, command, homework.name, *arguments, "--course", homework.root]
     return subprocess.run(words, text=True, env=ENVIRONMENT, **options)
+
+
+class HereAndNow(Executor):
+    def submit(self, function, *arguments):
+        future = Future()
+        future.set_result(function(*arguments))
+        return future
+
+
+def mark(homework, download=None, students=None, again=False, **choices):
+    """`mark` without the seconds that starting its processes takes. Returns what it printed."""
+    in_process = mock.patch.object(batch, "ProcessPoolExecutor", lambda *_: HereAndNow())
+    with in_process, redirect_stdout(io.StringIO()) as said:
+        commands.mark(homework, download, students, 1, again, commands.Choices(**choices))
+    return said.getvalue()
+
+
+def small_set(folder, class_list="id,name\na,Student A\nb,Student B\n"):
+    """The template, released as hw1: 1a is typed (2 marks), 2a a function (4) and 3a written (2)."""
+    homework = Homework(folder / "course", "hw1")
+    commands.new(homework)
+    if class_list:
+        (folder / "class.csv").write_text(class_list, encoding="utf-8")
+    commands.release(homework, "a seed", class_list and folder / "class.csv")
+    return homework
+
+
+def answered(homework, student, changes=None):
+    """The model answers as a file's bytes, with other text in the cells that `changes` names."""
+    notebook = model_answers(homework, student)
+    for name, source in (changes or {}).items():
+        cell(notebook, name).source = source
+    return nbformat.writes(notebook).encode()
+
+
+def folder_of(folder, files):
+    for name, content in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_bytes(content)
+    return folder
+
+
+def by_hand(homework, student, part, score, comment=None):
+    """What the formgrader stores."""
+    ids = part, homework.name, homework.name, student
+    with converters.gradebook(homework) as book:
+        grade = book.find_grade(*ids)
+        grade.manual_score, grade.needs_manual_grade = score, False
+        if comment:
+            book.find_comment(*ids).manual_comment = comment
+        book.db.commit()
+
+
+def page(homework, student):
+    return homework.page(student).read_text(encoding="utf-8")
+
+
+def snapshot(folder):
+    files = (file for file in folder.rglob("*") if file.is_file() and file.name != ".lock")
+    return {file: file.read_bytes() for file in files}
 
 
 def marks(homework):
@@ -85,11 +151,15 @@ def uses_lecturelib(notebook):
 
 
 def untidy(notebook):
-    """Right answers, with warnings, HTML, a duplicated cell and no nbgrader metadata."""
+    """Right answers, with warnings, HTML, a picture, magics, a duplicate and no nbgrader metadata."""
+    cell(notebook, "new_sd").source = "%%time\n" + cell(notebook, "new_sd").source
+    after(notebook, "3a", "LocalRegression(300).fit(income, food).predict(along).shape")
+    cell(notebook, "3e").source = "See ![my sketch](attachment:my%20sketch.png)"
+    cell(notebook, "3e").attachments = {"my sketch.png": {"image/png": PICTURE}}
     answer = cell(notebook, "centred_kernel")
     answer.source = answer.source.replace(":\n", ":\n    np.log(-1)\n", 1)
     after(notebook, "2e", "from IPython.display import HTML\nHTML('<script>alert(1)</script>')")
-    cell(notebook, "3d").source = "<script>alert(2)</script> and $a<b$"
+    cell(notebook, "3d").source = "<script>alert(2)</script> and $a<b$<br>if `sd<miss`"
     notebook.cells.append(v4.new_code_cell(cell(notebook, "2a").source))
     for each in notebook.cells:
         each.metadata = {}
