@@ -1,4 +1,4 @@
-"""The tasks of `methods.py` on this library and on version 0.1.0, in turns in one process.
+"""The tasks of `methods.py` on this library and on the last release, in turns in one process.
 
 The release is loaded twice. The ratio between its two copies is the noise. Arguments pick the
 tasks whose names contain them.
@@ -22,7 +22,7 @@ from threadpoolctl import threadpool_limits
 import lecturelib
 from lecturelib.datasets import wave
 
-RELEASE = "3c983ae"
+RELEASE = "8f835b4"
 
 
 def released(folder: str, name: str) -> ModuleType:

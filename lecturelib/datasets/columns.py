@@ -3,11 +3,13 @@
 import re
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
+from functools import lru_cache
 from typing import Any, NoReturn
 
 import numpy as np
 import pandas as pd
 
+from ..contract import Array
 from .dates import DATE, DAY_AND_MONTH, in_digits, moments, periods
 
 ABSENT = {"", "NA", "N/A", "n/a", "NaN", "nan", "NULL", "null", "<NA>", "\\N"}
@@ -42,6 +44,7 @@ _PLAIN = {
 _SHAPE = str.maketrans("23456789", "11111111")
 
 
+@lru_cache(maxsize=4096)
 def _marks(text: str) -> str:
     """The decimal marks under which this text is a number: ".", ",", both or neither."""
     return "".join(mark for mark, pattern in _NUMBER.items() if pattern.fullmatch(text))
@@ -54,7 +57,7 @@ def _translated(texts: list[str], table: dict[int, Any]) -> list[str]:
 
 def is_value(cell: Any) -> bool:
     """Whether a cell is a number or a date, and so no column name."""
-    return not isinstance(cell, str) or bool(_marks(cell) or DATE.fullmatch(cell))
+    return not isinstance(cell, str) or bool(_marks(cell.translate(_SHAPE)) or DATE.fullmatch(cell))
 
 
 def is_blank(cell: Any) -> bool:
@@ -137,7 +140,7 @@ class Column:
         absent = absent if self.words else self.blanks
         return [np.nan if c in absent else re.sub("\r\n?", "\n", str(c)) for c in self.cells]
 
-    def _numbers(self, decimal: str | None) -> list[float]:
+    def _numbers(self, decimal: str | None) -> Array:
         own = [fits for fits in self.marks.values() if len(fits) == 1]
         mark = own[0] if own else decimal or "."
         if self.doubtful and not own and not decimal:
@@ -164,7 +167,8 @@ class Column:
         for huge in {np.inf, -np.inf}.intersection(values):
             problem = "is too large a number. Correct it or empty the cell."
             self._refuse(self.cells[values.index(huge)], problem)
-        return [np.nan if value in self.missing else value for value in values]
+        array = np.array([np.nan if value in self.missing else value for value in values])
+        return array.astype(np.int64 if array.dtype.kind == "i" else float)
 
     def _dates(self, dayfirst: bool | None) -> pd.DatetimeIndex:
         open_order = {text: m for text in self.dates if (m := DAY_AND_MONTH.fullmatch(text))}

@@ -48,14 +48,15 @@ class Windows:
         exponents = np.frexp(np.ptp(X, axis=0) if origin == "anywhere" else 0.0)[1]
         self.unit = 2.0**exponents if degree * np.abs(exponents).max() > 50 else None
         self.rows, self.tree = np.arange(len(X)), None
-        if min_weight or (X.shape[1] == 1 and len(X) > 1000):
+        long = X.shape[1] == 1 and len(X) > 1000 and np.ptp(X) > 2 * NEGLIGIBLE * bandwidth
+        if min_weight or long:
             self.axis = int(np.ptp(X, axis=0).argmax())
             self.rows = np.argsort(X[:, self.axis])
         self.XT, self.y = X[self.rows].T.copy(), y[self.rows]
         if min_weight:
             self.tree = scipy.spatial.KDTree(X)
             self.reach = -2 * np.log(min_weight) * bandwidth**2
-        elif X.shape[1] == 1 and len(X) > 1000:
+        elif long:
             # One point for each bandwidth of the axis, so that every other one is well separated.
             spaced = np.diff(np.floor(self.XT[0] / bandwidth), prepend=-np.inf) > 0
             self.tree = scipy.spatial.KDTree(self.XT.T[spaced])
