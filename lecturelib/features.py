@@ -9,20 +9,10 @@ from typing import Any, Self, TypeAlias
 
 import numpy as np
 
-from .contract import (
-    Array,
-    Inputs,
-    as_matrix,
-    chunks,
-    column_names,
-    same_columns,
-    same_order,
-    squarable,
-    whole,
-    whole_or_zero,
-    within_memory,
-)
+from .contract import Array, Inputs, chunks, within_memory
 from .contract.parameters import Immutable
+from .contract.settings import squarable, whole, whole_or_zero
+from .contract.validation import as_matrix, column_names, same_columns, same_order
 from .kernels.stationary import SquaredExponential, squared_distances
 
 __all__ = ["Polynomial", "RadialBasis", "RandomFourier"]

@@ -6,6 +6,7 @@ classifier. A model is anything with `fit`, `predict` and, for a grid search, `s
 
 import copy
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import product
 from math import prod
@@ -13,19 +14,10 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from .contract import (
-    Array,
-    Inputs,
-    Seed,
-    as_items,
-    as_labels,
-    as_vector,
-    at_most,
-    same_length,
-    whole,
-    within_memory,
-)
+from .contract import Array, Inputs, Seed, at_most, within_memory
 from .contract.progress import progress
+from .contract.settings import whole
+from .contract.validation import as_items, as_labels, as_vector, same_length
 from .solvers.least_squares import NoClosedForm
 
 __all__ = ["Search", "cross_validate", "grid_search", "k_fold", "leave_one_out", "rmse"]
@@ -82,15 +74,6 @@ def _splits(folds: Folds, n: int, random_state: Seed) -> list[tuple[Array, Array
     return splits
 
 
-def _refuse_one_class(fold: str, y: Array, train: Array) -> None:
-    lost = np.setdiff1d(y, y[train]).tolist()
-    if lost and len(np.unique(y[train])) == 1:
-        raise ValueError(
-            f"{fold} has no training row of class {lost[0]!r}, which leaves it one class to learn. "
-            "Use more folds or another random_state, or collect more rows of that class."
-        ) from None
-
-
 def cross_validate(
     model: Any, X: Inputs, y: Any, folds: Folds = 5, random_state: Seed = 0
 ) -> float:
@@ -109,8 +92,12 @@ def cross_validate(
                 fitted = copy.deepcopy(model).fit(rows_of[train], y[train])
             except ValueError as error:
                 fold = f"Fold {number} of {len(splits)}"
-                if classifies:
-                    _refuse_one_class(fold, y, train)
+                lost = np.setdiff1d(y, y[train]).tolist()
+                if classifies and lost and len(np.unique(y[train])) == 1:
+                    raise ValueError(
+                        f"{fold} has no training row of class {lost[0]!r}, which leaves it one class "
+                        "to learn. Use more folds or another random_state, or collect more such rows."
+                    ) from None
                 error.add_note(f"{fold} failed. It trains on {len(y[train])} of {len(y)} rows.")
                 raise
             predicted = fitted.predict(rows_of[held])
@@ -132,11 +119,11 @@ def leave_one_out(model: Any, X: Inputs, y: Any) -> float:
     return rmse(0.0, copy.deepcopy(model).fit(X, y).loo_residuals())
 
 
-def _leave_one_out_somehow(model: Any, X: Inputs, y: Any) -> float:
-    try:
-        return leave_one_out(model, X, y)
-    except NoClosedForm:
-        return cross_validate(model, X, y, folds=len(y))
+def _error(model: Any, X: Inputs, y: Any, splits: Folds | None) -> float:
+    with suppress(NoClosedForm):
+        if not splits:
+            return leave_one_out(model, X, y)
+    return cross_validate(model, X, y, splits or len(y))
 
 
 @dataclass(frozen=True, eq=False)
@@ -179,16 +166,11 @@ def grid_search(
             report(i / len(settings))
             candidate = copy.deepcopy(model).set_params(**params)
             try:
-                errors[i] = (
-                    cross_validate(candidate, X, y, splits)
-                    if splits
-                    else _leave_one_out_somehow(candidate, X, y)
-                )
+                errors[i] = _error(candidate, X, y, splits)
             except ValueError as error:
                 error.add_note(f"The search stopped at {params}.")
                 raise
     best = settings[errors.argmin()]
     best_model = copy.deepcopy(model).set_params(**best).fit(X, y)
-    return Search(
-        best_model, best, float(errors.min()), errors.reshape([len(v) for v in values.values()])
-    )
+    shape = [len(options) for options in values.values()]
+    return Search(best_model, best, float(errors.min()), errors.reshape(shape))

@@ -1,65 +1,6 @@
 """What every model promises: checked input, parameters by name, roll-back, chunks and limits."""
+# ruff: noqa: F401
 
 from .limits import at_most, chunks, one_thread, within_memory
 from .model import Classifier, Model, NotFittedError, Regressor
-from .settings import (
-    non_negative,
-    positive,
-    share,
-    squarable,
-    squarable_or_zero,
-    whole,
-    whole_or_zero,
-)
-from .validation import (
-    Array,
-    Inputs,
-    NumericalWarning,
-    Seed,
-    as_items,
-    as_labels,
-    as_matrix,
-    as_one_row,
-    as_vector,
-    as_words,
-    column_names,
-    same_columns,
-    same_length,
-    same_names,
-    same_order,
-    warn,
-)
-
-__all__ = [
-    "Array",
-    "Classifier",
-    "Inputs",
-    "Model",
-    "NotFittedError",
-    "NumericalWarning",
-    "Regressor",
-    "Seed",
-    "as_items",
-    "as_labels",
-    "as_matrix",
-    "as_one_row",
-    "as_vector",
-    "as_words",
-    "at_most",
-    "chunks",
-    "column_names",
-    "non_negative",
-    "one_thread",
-    "positive",
-    "same_columns",
-    "same_length",
-    "same_names",
-    "same_order",
-    "share",
-    "squarable",
-    "squarable_or_zero",
-    "warn",
-    "whole",
-    "whole_or_zero",
-    "within_memory",
-]
+from .validation import Array, Inputs, Seed, as_labels, as_vector, same_length, warn

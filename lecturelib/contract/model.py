@@ -75,7 +75,7 @@ class Model:
 
     def _queries(self, X: Inputs) -> Array:
         self._require_fit()
-        same_names(X, self._columns, "X")
+        same_names(X, "X", self._columns, "the model was fitted on")
         X = self._inputs(X)
         if not len(X):
             return self.X_[:0]
@@ -85,9 +85,6 @@ class Model:
     def _chunks(self, X: Array) -> Iterator[slice]:
         """The rows of X, in as many pieces as it takes to keep the memory small."""
         return chunks(len(X), len(self.X_))
-
-    def __sklearn_is_fitted__(self) -> bool:
-        return hasattr(self, "X_")
 
     def __sklearn_tags__(self) -> Any:
         from sklearn.utils import ClassifierTags, RegressorTags, Tags, TargetTags

@@ -1,6 +1,7 @@
 """Checks of one setting. Each returns the value as a plain number, or says what to try."""
 
 import numbers
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -15,10 +16,6 @@ def positive(name: str, value: Any, *, or_zero: bool = False) -> float:
         wanted = "zero or a positive number" if or_zero else "a positive number"
         raise ValueError(f"{name} must be {wanted}, but it is {value!r}. Try {name}=0.1.")
     return number
-
-
-def non_negative(name: str, value: Any) -> float:
-    return positive(name, value, or_zero=True)
 
 
 def share(name: str, value: Any) -> float:
@@ -38,21 +35,17 @@ def squarable(name: str, value: Any, *, or_zero: bool = False) -> float:
     return number
 
 
-def squarable_or_zero(name: str, value: Any) -> float:
-    return squarable(name, value, or_zero=True)
-
-
 def whole(name: str, value: Any, least: int = 1) -> int:
     """Return `value` as an int if it is a whole number of at least `least`."""
-    if not (
-        isinstance(value, numbers.Real) and float(value).is_integer() and float(value) >= least
-    ):
+    number = float(value) if isinstance(value, numbers.Real) else np.nan
+    if not (number.is_integer() and number >= least):
         raise ValueError(
             f"{name} must be a whole number of at least {least}, but it is {value!r}. "
             f"Try {name}={least + 1}."
         )
-    return int(float(value))
+    return int(number)
 
 
-def whole_or_zero(name: str, value: Any) -> int:
-    return whole(name, value, least=0)
+non_negative = partial(positive, or_zero=True)
+squarable_or_zero = partial(squarable, or_zero=True)
+whole_or_zero = partial(whole, least=0)

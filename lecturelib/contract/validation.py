@@ -28,13 +28,13 @@ def warn(message: str) -> None:
     warnings.warn(message, NumericalWarning, stacklevel=level)
 
 
-def _refuse_rows(name: str, bad: Array, kind: str) -> None:
-    if bad.any():
+def _refuse_rows(name: str, bad: Any, kind: str) -> None:
+    if count := np.count_nonzero(bad):
         rows = np.unique(np.nonzero(bad)[0])
         listed = ", ".join(map(str, rows[:5])) + (", …" if len(rows) > 5 else "")
-        count = f"{bad.sum()} {kind} value{'s' * int(bad.sum() > 1)}"
         raise ValueError(
-            f"{name} has {count} (row{'s' * (len(rows) > 1)} {listed}, counting from 0). "
+            f"{name} has {count} {kind} value{'s' * int(count > 1)} "
+            f"(row{'s' * (len(rows) > 1)} {listed}, counting from 0). "
             "Drop those rows or fill them in."
         )
 
@@ -48,7 +48,7 @@ def _refuse_masked(values: Any, name: str) -> None:
     if isinstance(values, np.ma.MaskedArray) and np.ma.is_masked(values):
         _refuse_rows(name, np.atleast_1d(np.ma.getmaskarray(values)), "masked")
     elif isinstance(values, list | tuple):
-        _refuse_rows(name, np.array([np.ma.is_masked(row) for row in values], bool), "masked")
+        _refuse_rows(name, [np.ma.is_masked(row) for row in values], "masked")
 
 
 def _numbers(values: Any, name: str) -> Array:
@@ -120,10 +120,8 @@ def as_labels(y: Any) -> Array:
         as_vector(y)
         return np.array(np.ravel(y).tolist())
     items = _one_column(np.atleast_1d(np.asarray(y, dtype=object)), "y")
-    _refuse_rows("y", np.array([_is_missing(item) for item in items], dtype=bool), "missing (NaN)")
-    _refuse_rows(
-        "y", np.array([item in (np.inf, -np.inf) for item in items], dtype=bool), "infinite"
-    )
+    _refuse_rows("y", [_is_missing(item) for item in items], "missing (NaN)")
+    _refuse_rows("y", [item in (np.inf, -np.inf) for item in items], "infinite")
     if len({isinstance(item, str) for item in items}) > 1:
         raise ValueError("y mixes text with other labels. Make them all text or all numbers.")
     return np.array(items.tolist())
@@ -181,21 +179,16 @@ def column_names(X: Inputs) -> list[str] | None:
     return None if columns is None else [str(name) for name in columns]
 
 
-def same_names(frame: Inputs, expected: list[str] | None, name: str) -> None:
+def same_names(frame: Inputs, name: str, expected: list[str] | None, whose: str) -> None:
     """Refuse a data frame whose columns are not the expected ones, in their order."""
-    names = column_names(frame)
-    if names and expected and names != expected:
+    if (names := column_names(frame)) and expected and names != expected:
         raise ValueError(
-            f"{name} has the columns {names}, but the model was fitted on {expected}. "
+            f"{name} has the columns {names}, but {whose} {expected}. "
             "Select the same columns in the same order."
         )
 
 
 def same_order(frame: Inputs, name: str, X: Inputs) -> None:
     """Refuse two data frames that use the same names, but not for the same columns."""
-    ours, theirs = column_names(frame), column_names(X)
-    if ours and theirs and ours != theirs and set(ours) & set(theirs):
-        raise ValueError(
-            f"{name} has the columns {ours}, but X has {theirs}. "
-            "Select the same columns in the same order."
-        )
+    if set(column_names(frame) or ()) & set(column_names(X) or ()):
+        same_names(frame, name, column_names(X), "X has")

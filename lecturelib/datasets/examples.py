@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from ..contract import Array, Seed, positive, whole
+from ..contract import Array, Seed
+from ..contract.settings import positive, whole
 
 
 def _draws(n: int, noise_std: float, random_state: Seed) -> tuple[Array, Array]:

@@ -8,17 +8,10 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from ..contract import (
-    Array,
-    Inputs,
-    as_matrix,
-    chunks,
-    positive,
-    same_columns,
-    same_order,
-    within_memory,
-)
+from ..contract import Array, Inputs, chunks, within_memory
 from ..contract.parameters import Immutable
+from ..contract.settings import positive
+from ..contract.validation import as_matrix, same_columns, same_order
 
 ByName: TypeAlias = dict[str, Any]  # a number, or one per input, for each hyperparameter
 

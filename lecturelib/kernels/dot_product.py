@@ -4,7 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..contract import Array, non_negative, positive, whole_or_zero
+from ..contract import Array
+from ..contract.settings import non_negative, positive, whole_or_zero
 from .base import ByName, Kernel, mean_square
 from .stationary import squared_distances
 

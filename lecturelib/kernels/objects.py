@@ -6,7 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from ..contract import Array, Inputs, as_items, as_words, at_most, positive, squarable
+from ..contract import Array, Inputs, at_most
+from ..contract.settings import positive, squarable
+from ..contract.validation import as_items, as_words
 from .base import Kernel
 
 MOST_LETTER_PAIRS = 5 * 10**11

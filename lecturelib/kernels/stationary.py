@@ -7,7 +7,9 @@ from typing import Any
 import numpy as np
 import scipy
 
-from ..contract import Array, Inputs, as_matrix, positive, squarable
+from ..contract import Array, Inputs
+from ..contract.settings import positive, squarable
+from ..contract.validation import as_matrix
 from .base import ByName, Kernel, mean_square
 
 

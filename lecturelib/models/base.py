@@ -5,7 +5,8 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from ..contract import Array, Inputs, Model, whole
+from ..contract import Array, Inputs, Model
+from ..contract.settings import whole
 from ..contract.validation import refuse_huge
 from ..kernels import Kernel, SquaredExponential
 from .cautions import looks_continuous

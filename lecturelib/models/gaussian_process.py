@@ -7,7 +7,8 @@ from typing import Any, Self
 
 import numpy as np
 
-from ..contract import Array, Inputs, squarable_or_zero
+from ..contract import Array, Inputs
+from ..contract.settings import squarable_or_zero
 from ..contract.wrappers import fitting, leaving_one_out, or_prior, weighing
 from ..kernels import Kernel
 from ..kernels.base import ByName

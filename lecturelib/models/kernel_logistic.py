@@ -5,7 +5,8 @@ from typing import Self
 
 import numpy as np
 
-from ..contract import Array, Classifier, Inputs, positive
+from ..contract import Array, Classifier, Inputs
+from ..contract.settings import positive
 from ..contract.wrappers import fitting, predicting
 from ..kernels import Kernel
 from ..kernels.validity import valid_gram

@@ -5,7 +5,8 @@ from typing import Self
 
 import numpy as np
 
-from ..contract import Array, Classifier, Inputs, whole
+from ..contract import Array, Classifier, Inputs
+from ..contract.settings import whole
 from ..contract.wrappers import fitting, predicting
 from ..kernels import Kernel
 from ..solvers.voting import majority

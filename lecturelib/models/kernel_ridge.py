@@ -5,7 +5,8 @@ from typing import Any, Self
 
 import numpy as np
 
-from ..contract import Array, Inputs, Regressor, non_negative, positive
+from ..contract import Array, Inputs, Regressor
+from ..contract.settings import non_negative, positive
 from ..contract.wrappers import fitting, leaving_one_out, predicting, weighing
 from ..kernels import Kernel
 from ..kernels.validity import valid_gram

@@ -6,7 +6,8 @@ from typing import Any, ClassVar, Self
 
 import numpy as np
 
-from ..contract import Array, Inputs, Regressor, Seed, chunks, non_negative, positive, squarable
+from ..contract import Array, Inputs, Regressor, Seed, chunks
+from ..contract.settings import non_negative, positive, squarable
 from ..contract.wrappers import fitting, in_chunks, leaving_one_out, or_prior, predicting, weighing
 from ..features import Features, Polynomial, design, design_in_blocks, feature_map
 from ..solvers.least_squares import least_squares, residuals_left_out

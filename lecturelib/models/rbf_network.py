@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, Self
 
-from ..contract import Array, Inputs, non_negative
+from ..contract import Array, Inputs
+from ..contract.settings import non_negative
 from ..contract.wrappers import fitting, predicting
 from ..features import RadialBasis, design_in_blocks
 from ..solvers.descent import Step, descend, learnable, step_at  # old pickles find Step here

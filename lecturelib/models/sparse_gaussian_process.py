@@ -7,7 +7,9 @@ from typing import Any, Self
 
 import numpy as np
 
-from ..contract import Array, Inputs, chunks, same_columns, squarable, squarable_or_zero, whole
+from ..contract import Array, Inputs, chunks
+from ..contract.settings import squarable, squarable_or_zero, whole
+from ..contract.validation import same_columns
 from ..contract.wrappers import fitting, or_prior, weighing
 from ..kernels import Kernel
 from ..kernels.validity import never_negative, valid_gram

@@ -8,7 +8,8 @@ from typing import Self
 
 import numpy as np
 
-from ..contract import Array, Classifier, Inputs, Regressor, non_negative, positive
+from ..contract import Array, Classifier, Inputs, Regressor
+from ..contract.settings import non_negative, positive
 from ..contract.wrappers import fitting, predicting
 from ..kernels import Kernel
 from ..solvers.gram import Gram

@@ -7,8 +7,9 @@ from typing import NamedTuple
 import numpy as np
 import scipy
 
-from ..contract import Array, at_most, chunks, positive, warn, whole
+from ..contract import Array, at_most, chunks, warn
 from ..contract.progress import progress
+from ..contract.settings import positive, whole
 from ..features import RadialBasis, design_in_blocks
 from ..kernels.stationary import squared_distances
 from .least_squares import least_squares

@@ -14,8 +14,9 @@ from typing import Any
 import numpy as np
 import scipy
 
-from ..contract import Array, at_most, positive, warn, whole
+from ..contract import Array, at_most, warn
 from ..contract.progress import progress
+from ..contract.settings import positive, whole
 from ..kernels import Kernel, Periodic
 from ..kernels.base import ByName, mean_square
 from .gradients import differentiable
@@ -50,7 +51,7 @@ class _Space:
         return self.flatten({name: name for name in self.typical})
 
     def by_kind(self, values: ByName, otherwise: float) -> Array:
-        return self.flatten({name: values.get(_kind(name), otherwise) for name in self.typical})
+        return np.array([values.get(_kind(name), otherwise) for name in self.names()])
 
     def values(self, point: Array) -> ByName:
         flat = iter(self.flatten(self.typical) * np.exp(point))
@@ -61,9 +62,8 @@ class _Space:
 
 
 def _free_parameters(typical: ByName, given: ByName, fixed: Iterable[str]) -> ByName:
-    held = {
-        name.removeprefix("kernel__") for name in ([fixed] if isinstance(fixed, str) else fixed)
-    }
+    names = [fixed] if isinstance(fixed, str) else fixed
+    held = {name.removeprefix("kernel__") for name in names}
     if unknown := held - {*given, *map(_kind, given)}:
         raise ValueError(f"fixed names {sorted(unknown)}. Choose from: {', '.join(typical)}.")
     return {name: value for name, value in typical.items() if not held & {name, _kind(name)}}
@@ -153,10 +153,7 @@ def _finest(space: _Space, kernel: Kernel, X: Array) -> Array:
 
 
 def _bounds(space: _Space, finest: Array) -> Array:
-    low, high = (
-        np.log(space.by_kind({kind: ends[i] for kind, ends in RANGES.items()}, OTHER_RANGE[i]))
-        for i in (0, 1)
-    )
+    low, high = np.log([RANGES.get(_kind(name), OTHER_RANGE) for name in space.names()]).T
     return np.column_stack([np.minimum(low, finest + np.log(0.1)), high])
 
 

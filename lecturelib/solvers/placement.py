@@ -3,7 +3,8 @@
 import numpy as np
 import scipy
 
-from ..contract import Array, Inputs, whole, within_memory
+from ..contract import Array, Inputs, within_memory
+from ..contract.settings import whole
 from ..contract.validation import refuse_huge
 
 

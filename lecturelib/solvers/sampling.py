@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from ..contract import Array, Seed, whole, within_memory
+from ..contract import Array, Seed, within_memory
+from ..contract.settings import whole
 
 
 def standard_normal(size: int, n_samples: int, random_state: Seed, points: int = 0) -> Array:

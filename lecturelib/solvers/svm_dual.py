@@ -123,9 +123,8 @@ class Dual:
                 if left < 1e-17 * size:
                     return
             slope = rest.linear + rest.sign * (f + b)
-            d_slack, d_price, d_b, length = rest._step(
-                slack, price, slope, alpha.sum() + pinned.sum()
-            )
+            imbalance = alpha.sum() + pinned.sum()
+            d_slack, d_price, d_b, length = rest._step(slack, price, slope, imbalance)
             earlier = slack, price
             slack, price, b = slack + length * d_slack, price + length * d_price, b + length * d_b
 

@@ -47,20 +47,18 @@ class Windows:
         # Without a ridge any unit gives the same fit, so one is chosen if powers would leave range.
         exponents = np.frexp(np.ptp(X, axis=0) if origin == "anywhere" else 0.0)[1]
         self.unit = 2.0**exponents if degree * np.abs(exponents).max() > 50 else None
-        self.rows, self.tree = np.arange(len(X)), None
         long = X.shape[1] == 1 and len(X) > 1000 and np.ptp(X) > 2 * NEGLIGIBLE * bandwidth
+        self.rows, self.reach = np.arange(len(X)), np.inf  # in squared distance
         if min_weight or long:
             self.axis = int(np.ptp(X, axis=0).argmax())
             self.rows = np.argsort(X[:, self.axis])
+            self.reach = (-2 * np.log(min_weight) if min_weight else NEGLIGIBLE**2) * bandwidth**2
         self.XT, self.y = X[self.rows].T.copy(), y[self.rows]
         if min_weight:
             self.tree = scipy.spatial.KDTree(X)
-            self.reach = -2 * np.log(min_weight) * bandwidth**2
-        elif long:
-            # One point for each bandwidth of the axis, so that every other one is well separated.
-            spaced = np.diff(np.floor(self.XT[0] / bandwidth), prepend=-np.inf) > 0
-            self.tree = scipy.spatial.KDTree(self.XT.T[spaced])
-            self.reach = (NEGLIGIBLE * bandwidth) ** 2
+        elif long:  # one point for each bandwidth of the axis, so every other one is well separated
+            spaced = self.XT[0, np.diff(np.floor(self.XT[0] / bandwidth), prepend=-np.inf) > 0]
+            self.spaced = np.r_[-np.inf, spaced, np.inf]
 
     def chunks(self, queries: Array, skip_self: bool = False) -> Iterator[slice]:
         """Slices of the queries whose design matrices fit in the processor's cache."""
@@ -98,13 +96,21 @@ class Windows:
 
     def _windows(self, queries: Array, skip_self: bool) -> tuple[Array, int]:
         """Where each query's window starts among the sorted points, and a width that suits all."""
-        if self.tree is None:
+        if self.reach == np.inf:
             return np.zeros(len(queries), dtype=int), len(self.y)
-        needed = 1 + skip_self if self.min_weight else 2 * (self.degree + skip_self) + 1
-        radius = np.hypot(self.tree.query(queries, k=[needed])[0][:, 0], self.reach**0.5) * 1.000001
         along, centre = self.XT[self.axis], queries[:, self.axis]
+        if self.min_weight:
+            needed = self.tree.query(queries, k=[1 + skip_self])[0][:, 0]
+        else:
+            k = 2 * (self.degree + skip_self) + 1
+            places = self.spaced.searchsorted(queries) + np.arange(-k, k)
+            needed = np.sort(np.abs(self.spaced.take(places, mode="clip") - queries))[:, k - 1]
+        radius = np.hypot(needed, self.reach**0.5) * (1 + 1e-9)
         first = np.searchsorted(along, centre - radius)
-        width = int((np.searchsorted(along, centre + radius, side="right") - first).max(initial=1))
+        last = np.searchsorted(along, centre + radius, side="right")
+        width = int((last - first).max(initial=1))
+        if len(first) and (shared := last.max() - first.min()) < 1.3 * width:  # it saves copying
+            return np.full_like(first, first.min()), int(shared)
         return np.minimum(first, len(along) - width), width
 
 

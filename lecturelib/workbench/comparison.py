@@ -1,12 +1,11 @@
 """Score every method on the same held-out rows, with all preparation inside the folds."""
 
-import warnings
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 import numpy as np
 import pandas as pd
 
-from ..contract import Array, NumericalWarning, one_thread
+from ..contract import Array, one_thread
 from ..contract.progress import progress
 from ..datasets.table import AS_DATES, TableFile
 from ..models import SparseGaussianProcess
@@ -25,7 +24,7 @@ from .columns import (
     why_no_input,
     with_dates,
 )
-from .methods import MANY_ROWS, METHODS, MOST_BANDWIDTHS, Predictor, Training, at_most
+from .methods import MANY_ROWS, METHODS, MOST_BANDWIDTHS, Predictor, Training, at_most, unwarned
 from .result import LAST_VALUE, MEAN, Comparison, Question
 
 FEWEST_ROWS = 15
@@ -60,9 +59,7 @@ def compare(
     gp = "sparse Gaussian process" if many else "Gaussian process"
     moments, held_out = np.empty((len(table), 3)), np.zeros(len(table), dtype=bool)
     guesses, fitted_on = [], {}
-    with progress("Comparing") as bar, one_thread(), warnings.catch_warnings():
-        # A search always visits poor settings. The held-out errors show whether that mattered.
-        warnings.simplefilter("ignore", NumericalWarning)
+    with progress("Comparing") as bar, one_thread(), unwarned():
         report, steps = report or bar, len(METHODS) + 1
         for number, (train, held) in enumerate(folds):
             data = Training.of(X.iloc[train], y[train], split.take(train), many)
@@ -112,7 +109,7 @@ def compare(
         cautions=[
             *_caution_on_doubts(doubts),
             *_cautions_on_leaks(question, X.iloc[used], y[used]),
-            *_caution_on_placeholders(table, suspect),  # last, above the form's button
+            *_cautions_on_codes(table, suspect),  # last, above the form's button
         ],
         doubts=doubts,
         placeholders=suspect,
@@ -178,76 +175,63 @@ def _check_inputs(inputs: pd.DataFrame) -> None:
 
 def _notes_on_rows(
     question: Question, status: Array, folds: int, scored: int, final: Predictor
-) -> list[str]:
+) -> Iterator[str]:
     untold, keyless = int(np.sum(status == "no target")), int(np.sum(status == "left out"))
     used, held = len(status) - untold - keyless, int(np.sum(status == "held out"))
-    notes = [f"Used {used:,} of {counted(len(status), 'row')} and left out {untold + keyless:,}."]
+    yield f"Used {used:,} of {counted(len(status), 'row')} and left out {untold + keyless:,}."
     for count, name in ((untold, question.target), (keyless, question.split_column)):
         if count:
-            notes.append(
-                f"{counted(count, 'row')} without {quoted(name)}: not trained on, but predicted."
-            )
+            yield f"{counted(count, 'row')} without {quoted(name)}: not trained on, but predicted."
     how = "at random"
     if question.group_by is not None:
         how = f"in whole groups of {quoted(question.group_by)}"
     elif question.order_by is not None:
         order = "the file" if question.order_by is True else quoted(question.order_by)
         how = f"in the order of {order}, each predicted from earlier rows only"
-    notes.append(f"Held out {counted(held, 'row')} in {counted(folds, 'fold')}, {how}.")
+    yield f"Held out {counted(held, 'row')} in {counted(folds, 'fold')}, {how}."
     if how != "at random":
-        notes.append(
-            "The standard errors treat rows as independent, so here they may be too small."
-        )
+        yield "The standard errors treat rows as independent, so here they may be too small."
     if scored < held:
-        notes.append(f"The errors are measured on a random {scored:,} of the held-out rows.")
+        yield f"The errors are measured on a random {scored:,} of the held-out rows."
     if isinstance(final.model, SparseGaussianProcess):
-        notes.append(
+        yield (
             f"With more than {MANY_ROWS:,} rows the GP is a SparseGaussianProcess "
             f"({counted(len(final.model.inducing_), 'inducing point')}), and the costly methods "
             "are fitted to a random sample."
         )
     if len(final.model.y_) < used:
-        notes.append(
-            f"To save time the final GP is fitted to a random {len(final.model.y_):,} rows."
-        )
-    return notes
+        yield f"To save time the final GP is fitted to a random {len(final.model.y_):,} rows."
 
 
-def _notes_on_inputs(question: Question, table: pd.DataFrame, data: Training) -> list[str]:
-    notes = []
+def _notes_on_inputs(question: Question, table: pd.DataFrame, data: Training) -> Iterator[str]:
     for name in table.columns.drop([question.target, *question.inputs]):
-        if name == question.group_by:
-            notes.append(f"{quoted(name)}: not an input, because it names the groups.")
-        elif reason := why_no_input(table[name]):
-            notes.append(f"{quoted(name)}: not an input, because it {reason}.")
-    notes += data.recipe.notes
+        if why := "names the groups" if name == question.group_by else why_no_input(table[name]):
+            yield f"{quoted(name)}: not an input, because it {why}."
+    yield from data.recipe.notes
     if (width := data.X.shape[1]) > data.most_bandwidths:
-        notes.append(
+        yield (
             f"The inputs make {width} columns of numbers. Per-input bandwidths stop at "
             f"{MOST_BANDWIDTHS} inputs, and need five rows for each, so here the GP has one for all "
             "and cannot ignore idle inputs. Fewer inputs may predict better."
         )
-    return notes
 
 
-def _caution_on_placeholders(table: pd.DataFrame, suspect: dict[str, list[float]]) -> list[str]:
-    return [
-        f"{quoted(name)} is {' or '.join(map(str, values))} in "
-        f"{counted(table[name].isin(values).sum(), 'row')}, far from its other values. If that "
-        "stands for “unknown”, treat it as missing: it was used as a measurement."
-        for name, values in suspect.items()
-    ]
+def _cautions_on_codes(table: pd.DataFrame, suspect: dict[str, list[float]]) -> Iterator[str]:
+    for name, values in suspect.items():
+        yield (
+            f"{quoted(name)} is {' or '.join(map(str, values))} in "
+            f"{counted(table[name].isin(values).sum(), 'row')}, far from its other values. If that "
+            "stands for “unknown”, treat it as missing: it was used as a measurement."
+        )
 
 
-def _caution_on_doubts(doubts: Array) -> list[str]:
-    rows = np.flatnonzero(doubts != "")
-    if not len(rows):
-        return []
-    named = ", ".join(f"data row {row + 1} ({doubts[row]})" for row in rows[:3])
-    return [
-        f"No error bar for {counted(len(rows), 'row')} to predict, because an input is missing or "
-        f"new: {named}{', …' * (len(rows) > 3)}. The saved file marks each under “caution”."
-    ]
+def _caution_on_doubts(doubts: Array) -> Iterator[str]:
+    if len(rows := np.flatnonzero(doubts != "")):
+        named = ", ".join(f"data row {row + 1} ({doubts[row]})" for row in rows[:3])
+        yield (
+            f"No error bar for {counted(len(rows), 'row')} to predict, because an input is missing or "
+            f"new: {named}{', …' * (len(rows) > 3)}. The saved file marks each under “caution”."
+        )
 
 
 def _correlation(a: Array, b: Array) -> float:
@@ -258,27 +242,23 @@ def _correlation(a: Array, b: Array) -> float:
     return float(np.mean(u * v))
 
 
-def _cautions_on_leaks(question: Question, inputs: pd.DataFrame, y: Array) -> list[str]:
-    found, at_random = [], question.order_by is None and question.group_by is None
-    for name, column in inputs.items():
+def _cautions_on_leaks(question: Question, inputs: pd.DataFrame, y: Array) -> Iterator[str]:
+    at_random = question.order_by is None and question.group_by is None
+    for label, column in inputs.items():
+        name = quoted(label)
         if kind_of(column) == "date" and at_random:
-            found.append(
-                f"{quoted(name)} holds dates, but rows were held out at random. That measures "
+            yield (
+                f"{name} holds dates, but rows were held out at random. That measures "
                 "filling gaps. To measure forecasting, hold out later rows."
             )
-        if kind_of(column) != "number":
-            continue
         if (reason := why_no_input(column)) and question.order_by is None:
-            found.append(f"{quoted(name)} {reason}. Keep it only if it is a time or a dose.")
-        if abs(_correlation(as_numbers(column), y)) > 0.999:
-            found.append(
-                f"{quoted(name)} is almost a copy of the target. Will you know it when you predict?"
-            )
+            yield f"{name} {reason}. Keep it only if it is a time or a dose."
+        if kind_of(column) == "number" and abs(_correlation(as_numbers(column), y)) > 0.999:
+            yield f"{name} is almost a copy of the target. Will you know it when you predict?"
     whole_rows = pd.util.hash_pandas_object(inputs, index=False).to_frame().assign(y=y)
     repeats = int(whole_rows.duplicated().sum())
     if at_random and repeats > 0.01 * len(y):
-        found.append(
+        yield (
             f"Repeats of an earlier row's inputs and target: {repeats:,}. If they are copies, "
             "remove them: a held-out row with a twin in training is too easy."
         )
-    return found

@@ -58,13 +58,8 @@ def held_out(ax: Axes, result: Comparison) -> None:
 
 
 def overview(ax: Any, result: Comparison) -> None:
-    """`errors` and `held_out`, on two panels."""
     errors(ax[0], result)
     held_out(ax[1], result)
-
-
-def _typical(step: Numbers | Categories) -> float | str:
-    return step.fill if isinstance(step, Numbers) else step.levels[0]
 
 
 def along(ax: Axes, result: Comparison, name: str) -> str:
@@ -77,7 +72,8 @@ def along(ax: Axes, result: Comparison, name: str) -> str:
     else:
         known = as_numbers(column)
         values = np.linspace(np.nanmin(known), np.nanmax(known), 600)
-    queries = pd.DataFrame({other: _typical(s) for other, s in steps.items()} | {name: values})
+    typical = {n: s.fill if isinstance(s, Numbers) else s.levels[0] for n, s in steps.items()}
+    queries = pd.DataFrame(typical | {name: values})
     mean, of_f, of_y = result.final(queries).T
 
     if isinstance(step, Categories):
@@ -97,9 +93,8 @@ def along(ax: Axes, result: Comparison, name: str) -> str:
             ax.plot(known[rows], np.full(len(rows), 0.02), "|", label="inputs in the data", **look)
         _name_x_axis(ax, column)
     ax.set_ylabel(_label(result.question.target))
-    if len(steps) == 1:
-        return "The GP fitted to all the usable rows."
-    return (
-        "The GP fitted to all the usable rows, with every other input at its median or commonest "
-        "level. This shows what the model does, not what causes what."
+    others = (
+        ", with every other input at its median or commonest level. This shows what the model does, "
+        "not what causes what"
     )
+    return f"The GP fitted to all the usable rows{others if len(steps) > 1 else ''}."

@@ -1,8 +1,9 @@
 """The course's regression methods, each tuned and fitted on the training rows of a split."""
 
+import warnings
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import pairwise
 from typing import Any, Literal, Self
 
@@ -11,6 +12,7 @@ import pandas as pd
 
 from .. import features
 from ..contract import Array
+from ..contract.validation import NumericalWarning
 from ..kernels import Linear, Matern
 from ..models import (
     GaussianProcess,
@@ -23,6 +25,9 @@ from ..models import (
 )
 from ..selection import grid_search, k_fold
 from .columns import Recipe, as_numbers, centre_and_scale, kind_of, quoted
+
+# A search always visits poor settings. The held-out errors show whether that mattered.
+unwarned = partial(warnings.catch_warnings, action="ignore", category=NumericalWarning)
 
 
 def at_most(rows: Array, count: int) -> Array:

@@ -143,16 +143,9 @@ class Report:
         self.along.observe(self._draw_fit, "value")
         self.method.observe(self._list_code, "value")
         self.save.on_click(self._save)
-        saving = widgets.HBox([self.method, self.file_name, self.save])
-        parts = [
-            self.summary,
-            widgets.HBox([self.as_missing]),
-            self.details,
-            self.along,
-            self.fit,
-            saving,
-        ]
-        self.widget = widgets.VBox([*parts, self.saved, self.listing])
+        findings = [self.summary, widgets.HBox([self.as_missing]), self.details]
+        saving = [widgets.HBox([self.method, self.file_name, self.save]), self.saved]
+        self.widget = widgets.VBox([*findings, self.along, self.fit, *saving, self.listing])
         self.clear()
 
     def clear(self) -> None:

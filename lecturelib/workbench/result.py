@@ -13,11 +13,11 @@ from typing import Any, TextIO
 import numpy as np
 import pandas as pd
 
-from ..contract import Array, NumericalWarning
+from ..contract import Array
 from ..contract.progress import no_progress
 from ..datasets.table import TableFile
 from .columns import centre_and_scale, counted, kind_of, quoted, with_dates
-from .methods import MANY_ROWS, METHODS, Predictor, Split, Training
+from .methods import MANY_ROWS, METHODS, Predictor, Split, Training, unwarned
 
 MEAN, LAST_VALUE = "baseline: the mean", "baseline: last value"
 MOMENTS = ["prediction", "sd_f", "sd_y"]
@@ -130,10 +130,7 @@ class Comparison:
         for train, rows in [*folds, (used, np.flatnonzero(self.status != "held out"))]:
             if len(rows := rows[np.isnan(found[rows])]):
                 data = Training.of(X.iloc[train], self.y[train], split.take(train), many)
-                with (
-                    no_progress(),
-                    warnings.catch_warnings(action="ignore", category=NumericalWarning),
-                ):
+                with no_progress(), unwarned():
                     found[rows] = data.predict(METHODS[method](data), X.iloc[rows])
         return found
 
