@@ -53,7 +53,8 @@ def carry_over(sheet: Sheet, old: Roster, root: Path) -> tuple[list[Row], list[s
                     f"{change} Its marks would go to the wrong student. Correct the list."
                 )
             said.append(change)
-    return [{c: cell for c, cell in row.items() if c != "identifier"} for row in rows], said
+    for_this_set = ["identifier"] if sheet.platform else []
+    return [{c: cell for c, cell in row.items() if c not in for_this_set} for row in rows], said
 
 
 @dataclass
@@ -84,8 +85,7 @@ class Enrolment:
         in_sheet = {id_in(row): row for row in self.sheet.rows} if self.sheet else {}
         rows = in_sheet if anonymous else {id_in(row): row for row in self.rows}
         for student in rows.keys() & in_sheet.keys():
-            if number := in_sheet[student].get("identifier"):
-                rows[student] = rows[student] | {"identifier": number}
+            rows[student] = rows[student] | {"worksheet": participant(in_sheet[student])}
         others = [s for s in self.homework.senders() if s not in rows]
         return Roster([*rows.values(), *({"id": s, "unlisted": "yes"} for s in others)], anonymous)
 

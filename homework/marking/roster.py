@@ -14,7 +14,11 @@ ID = re.compile(r"\w[\w.@-]*")
 ID_COLUMNS = ["id", "studentid", "username", "idnumber", "orgdefinedid", "emailaddress", "email"]
 NAME_COLUMNS = [["name"], ["fullname"], ["student"], ["firstname", "lastname"]]
 NAME_COLUMNS += [["firstname", "surname"]]
-NO_LABEL = re.compile(r"^(name|fullname|student|firstname|lastname|surname|unlisted)$|mark|grade")
+# Headings over cells that are no labels, even if every student's happens to be different.
+NO_LABEL = re.compile(
+    r"^(name|fullname|student|firstname|lastname|surname|unlisted|worksheet|no|)$"
+    r"|mark|grade|score|total|group|section|year"
+)
 
 
 def words(name: str) -> list[str]:

@@ -1,5 +1,6 @@
 """Whose file is it? Work goes to its sender, or to nobody."""
 
+import posixpath
 import re
 from collections import defaultdict
 from dataclasses import dataclass, field, replace
@@ -34,6 +35,7 @@ class Senders:
     def __post_init__(self) -> None:
         stamps = (blackboard(part) for path in self.paths for part in path.split("/"))
         self.titled = {stamp.who for stamp in stamps if stamp}
+        self.above = self.folder_of_the_class()
 
     def only(self, students: set[str], evidence: str) -> str:
         if len(students) > 1:
@@ -78,9 +80,11 @@ class Senders:
         return owners & self.roster.named(stamp.who)
 
     def moodle(self, stamp: Stamp, typed: str) -> Verdict:
-        numbers = {student: participant(row) for student, row in self.roster.rows.items()}
-        owners = {student for student, number in numbers.items() if number == stamp.number}
-        if not any(numbers.values()):
+        """Only this set's worksheet can rule a number out. A class list may be from another set."""
+        rows = self.roster.rows.items()
+        numbers = {student: row.get("worksheet", "") for student, row in rows}
+        owners = {s for s, row in rows if (numbers[s] or participant(row)) == stamp.number}
+        if not owners and not any(numbers.values()):
             owners = self.told_apart(stamp)
         if owners:
             return self.by_number(owners, f"participant {stamp.number}", stamp.who)
@@ -95,6 +99,8 @@ class Senders:
         else:
             owners = self.told_apart(stamp) or self.roster.labelled(stamp.number)
         if owners:
+            if not self.roster.named(stamp.who):
+                owners |= self.roster.labelled(stamp.who)  # the name may be ID_1_2_anything
             return self.by_number(owners, f"the number {stamp.number}", stamp.who)
         if not stamp.who and stamp.number.isdecimal():
             raise Doubt(f"the number {stamp.number} fits nobody in the class list")
@@ -138,14 +144,25 @@ class Senders:
 
     def unstamped(self, path: str) -> Verdict:
         """ID.ipynb, ID_anything.ipynb or ID/anything, under any other folders."""
-        *folders, file = path.split("/")
-        found = set()
-        for name in [*(re.sub(r"(?i)\.zip$", "", f) for f in folders), re.sub(r"\.\w+$", "", file)]:
-            found |= self.whole(name)
-        if not self.whole(stem := re.sub(r"\.\w+$", "", file)):
-            starts = (stem[: mark.start()] for mark in re.finditer("[_ ]", stem))
-            found |= {student for start in starts for student in self.whole(start)}
-        return Verdict(self.only(found, "its name"))
+        path = path.removeprefix(self.above)
+        return Verdict(self.only(self.in_folders(path) | self.in_file_name(path), "its name"))
+
+    def in_folders(self, path: str) -> set[str]:
+        folders = (re.sub(r"(?i)\.zip$", "", folder) for folder in path.split("/")[:-1])
+        return {student for folder in folders for student in self.whole(folder)}
+
+    def in_file_name(self, path: str) -> set[str]:
+        stem = re.sub(r"\.\w+$", "", path.rpartition("/")[2])
+        starts = (stem[: mark.start()] for mark in re.finditer("[_ ]", stem))
+        return self.whole(stem) or {student for start in starts for student in self.whole(start)}
+
+    def folder_of_the_class(self) -> str:
+        """A folder round several students' work is the lecturer's, even if its name is an id."""
+        above = posixpath.commonpath([posixpath.dirname(p).lstrip("/") for p in self.paths]) + "/"
+        inside = [path.removeprefix(above) for path in self.paths]
+        named = {s for path in inside for s in self.in_folders(path) or self.in_file_name(path)}
+        stamped = any(stamps_in(path.partition("/")[0]) for path in inside)
+        return above if len(named) > 1 or (stamped and len(inside) > 1) else ""
 
     def whole(self, name: str) -> set[str]:
         by_id = {student for student in self.roster.names if student.lower() == name.lower()}
@@ -164,11 +181,14 @@ class Senders:
             if stamps and stamps[0].platform != "Canvas":
                 return stamps[0]
         # Ordinary folders and ids can look like Canvas's names too, as in s1_2026_03_hw1.ipynb.
+        in_own_folder = self.in_folders(path.removeprefix(self.above))
         for part in reversed(parts):
             for stamp in stamps_in(part):
                 hidden = stamp.number.startswith("anon_")
                 is_file = part == parts[-1] or part.lower().endswith(".zip")
                 if hidden or (is_file and self.is_canvas(stamp)):
+                    if in_own_folder:
+                        raise Doubt("it has a name like Canvas's, but is in a student's folder")
                     return stamp
         return None
 
@@ -176,8 +196,9 @@ class Senders:
         return bool(self.roster.labelled(stamp.number) or not self.roster.labelled(stamp.who))
 
     def verdict(self, path: str) -> Verdict:
-        stamp, typed = self.stamp_of(path), self.typed.get(path, "")
+        stamp, typed = None, self.typed.get(path, "")
         try:
+            stamp = self.stamp_of(path)
             verdict = self.stamped(stamp, typed) if stamp else self.unstamped(path)
         except Doubt as doubt:
             verdict = Verdict(note=str(doubt))
@@ -205,14 +226,8 @@ class Senders:
         for path, verdict in verdicts.items():
             if verdict.stamp and not verdict.student and verdict.stamp.reply in matched:
                 verdict = verdicts[path] = replace(matched[verdict.stamp.reply])  # sent together
-            if verdict.sure or not verdict.student:
-                continue
-            if len(rivals := owners[verdict.account or path]) > 1:
-                verdict.student, verdict.note = (
-                    "",
-                    f"its sender fits {self.roster.describe(rivals)}",
-                )
-            elif len(accounts[verdict.student]) > 1:
-                who = self.roster.describe({verdict.student})
-                verdict.student, verdict.note = "", f"files from several senders fit {who}"
+            rivals = owners[verdict.account or path]
+            if not verdict.sure and (len(rivals) > 1 or len(accounts[verdict.student]) > 1):
+                whose = "its sender fits" if len(rivals) > 1 else "files from several senders fit"
+                verdict.student, verdict.note = "", f"{whose} {self.roster.describe(rivals)}"
         return verdicts

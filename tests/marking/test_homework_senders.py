@@ -70,6 +70,21 @@ def test_whose_file_it_is(path, student):
     assert student or verdict.note
 
 
+def test_only_this_sets_worksheet_rules_a_participant_number_out():
+    path = "Student A_9_assignsubmission_file/hw2.ipynb"
+    row = {"id": "1", "fullname": "Student A", "identifier": "Participant 5"}
+    assert matched(Roster([row]), path)[path].student == "1"
+    assert "has 5 for" in matched(Roster([row | {"worksheet": "5"}]), path)[path].note
+
+
+def test_a_folder_round_the_class_may_have_any_name():
+    roster = roster_of(("1",), ("2",), ("s3",))
+    verdicts = matched(roster, "1/1.ipynb", "1/2.ipynb", "1/stranger.ipynb")
+    assert [verdict.student for verdict in verdicts.values()] == ["1", "2", ""]
+    for path in ("s3/hw_1_2_final.ipynb", "s3_1_2_final.ipynb"):
+        assert matched(roster, path)[path].student == ""
+
+
 def test_a_disagreement_is_explained():
     path = "studenta_2_998877_hw1.ipynb"
     verdict = matched(roster_of(("1", "Student A"), ("2", "Student B")), path)[path]
@@ -136,7 +151,7 @@ def test_generated_classes_never_credit_the_wrong_student(platform, own_sheet, t
         key = "user" if platform == "Blackboard" else "id"
         rows = [["id", "name"], *([getattr(p, key).lstrip("0"), p.name] for p in listed)]
         rows = sheet_rows(platform, listed) if own_sheet else rows
-        roster = Roster(read_sheet(save_sheet(tmp_path, platform, rows)).rows)
+        roster = enrol(Homework(tmp_path, "hw1"), save_sheet(tmp_path, platform, rows)).roster()
         truth = dict(zip(listed, roster.names, strict=True))
         above = rng.choice(["", "downloads/", "3/", "lind/", "ml_2026_03_all/", "HW 1 (2)/"])
         title, files, typed = rng.choice(["HW 1", "hw_1", "Set_one", "ML_1_2"]), {}, {}
