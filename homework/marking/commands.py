@@ -129,6 +129,8 @@ def report(
         print("To say whose a file is, mark the download again with --assign FILE ID.")
     counts = Counter(row["status"] for row in rows)
     print(", ".join(f"{status}: {count}" for status, count in counts.items()))
+    if counts["to mark by hand"]:
+        print(f"To mark the written answers, run `hand {homework.name}`.")
     print(f"Marks: {homework.results / 'marks.csv'}")
     print(f"Feedback: {homework.results / 'feedback'}", *uploads, sep="\n")
 

@@ -109,7 +109,7 @@ def test_the_marker_starts_at_the_written_answer_and_loses_nothing(marked, brows
     try:
         lab.wait_for(f"{address}/api", server)
         tab = opened()
-        for shown in ("section img", "section math", "text=1: the weights become equal"):
+        for shown in ("section img", "section math", "text=the weights become equal"):
             expect(tab.locator(shown).locator("visible=true").first).to_be_in_viewport()
         expect(tab.locator("nav")).to_contain_text("Student A")
         tab.locator('[id="3a"]').fill("2")
@@ -128,7 +128,15 @@ def test_the_marker_starts_at_the_written_answer_and_loses_nothing(marked, brows
         tab.close()
         assert soon(1.5, "Old. New.")
 
+        with gradebook(marked) as book:  # as a changed answer leaves it
+            book.find_grade("3a", "hw1", "hw1", "a").needs_manual_grade = True
+            book.db.commit()
         tab = opened()
+        tab.locator("section").get_by_text("keep this one").click()
+        expect(tab.locator("section .doubt")).to_be_hidden()
+        with gradebook(marked) as book:
+            grade = book.find_grade("3a", "hw1", "hw1", "a")
+            assert (grade.manual_score, grade.needs_manual_grade) == (1.5, False)
         tab.set_viewport_size({"width": 360, "height": 700})
         for url in (tab.url, marked.page("a").as_uri()):
             tab.goto(url)

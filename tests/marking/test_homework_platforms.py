@@ -45,7 +45,7 @@ def uploaded(homework, platform):
     [
         *((platform, False) for platform in PLATFORMS),
         ("Moodle", True),
-        ("Canvas", True),
+        pytest.param("Canvas", True, marks=pytest.mark.endurance),
         pytest.param("Blackboard", True, marks=pytest.mark.endurance),
         pytest.param("Brightspace", True, marks=pytest.mark.endurance),
     ],
@@ -77,6 +77,10 @@ def test_a_class_goes_from_its_download_to_its_upload(platform, anonymous, tmp_p
         start = first.replace("/", "_") if platform == "Moodle" else first
         assert archive.namelist() == [f"{start}feedback.html"]
         assert "7.5 of 8" in archive.read(f"{start}feedback.html").decode()
+    if anonymous and platform == "Moodle":  # the lecturer reveals the names
+        mark(homework, None, save_sheet(tmp_path, platform, sheet_rows(platform, PEOPLE)))
+        assert marks(homework)[a["id"]]["name"] == "Student Ä"
+        assert uploaded(homework, platform)[line][column] == "7.5"
 
 
 def test_the_column_the_scale_and_the_penalty_are_the_lecturers(tmp_path):
