@@ -3,7 +3,7 @@
 python run.py [JUPYTERLAB OPTIONS]     open lesson 00
 python run.py test [PYTEST OPTIONS]    run the tests and validate the lessons
 python run.py refresh [NOTEBOOK ...]   run lessons again and store clean outputs
-python run.py site [NOTEBOOK ...]      build the book and the slides in site/; see site --help
+python run.py site [NOTEBOOK ...]      build the book, slides and lab in site/; see site --help
 python run.py homework COMMAND SET     hand out or mark homework; see homework --help
 """
 

@@ -234,10 +234,11 @@ def firefox(home: Path) -> None:
 
 
 def site(home: Path) -> None:
-    """The README's command in a fresh clone, then every page, player and deck that it built."""
+    """The README's command in a fresh clone, then every page, figure, deck and lesson in its lab."""
     repository = checkout(home / "repository")
-    run(python("3.13"), repository / "run.py", "site", "--out", "course", cwd=home)
-    for check in ("whole_site.py", "site_firefox.py"):
+    options = "--out", "course", "--pyodide", ROOT / "build/pyodide"
+    run(python("3.13"), repository / "run.py", "site", *options, cwd=home)
+    for check in ("whole_site.py", "whole_lab.py", "site_firefox.py"):
         run(sys.executable, ROOT / ".ci" / check, "course", cwd=home)
 
 

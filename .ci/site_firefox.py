@@ -1,11 +1,11 @@
-"""A built site from file:// in Firefox: mathematics, a slider, search and a deck."""
+"""A built site in Firefox: the book and a deck from a folder, then Python in the book and the lab."""
 
 import sys
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from firefox import start_firefox
+from firefox import start_firefox, use_the_figure
 from selenium import webdriver
 from selenium.webdriver import ActionChains, Keys
 from selenium.webdriver.common.by import By
@@ -26,14 +26,14 @@ def read_and_lecture(browser: webdriver.Firefox, site: Path) -> None:
 
     def move_the_slider() -> None:
         picture = "return document.querySelector('.player img').src"
-        before = find(".reading").text, browser.execute_script(picture)
+        before = find(".reading").get_property("value"), browser.execute_script(picture)
         find(".player input").send_keys(Keys.ARROW_LEFT)
-        until(lambda: find(".reading").text != before[0])
-        assert browser.execute_script(picture) != before[1]
+        until(lambda: browser.execute_script(picture) != before[1])
+        assert find(".reading").get_property("value") != before[0]
 
     browser.get((site / PAGE).as_uri())
-    find(".math .katex")
-    until(lambda: browser.execute_script("return document.fonts.check('1em KaTeX_Main')"))
+    find(".math math")
+    until(lambda: browser.execute_script("return document.fonts.check('1em MJXTEX-I')"))
     move_the_slider()
     find("#open-search").click()
     find("#search input").send_keys("conditioning")
@@ -52,8 +52,25 @@ def read_and_lecture(browser: webdriver.Firefox, site: Path) -> None:
     assert browser.execute_script("return Reveal.getIndices().h") == slide
 
 
+def use_python(browser: webdriver.Firefox, top: str) -> None:
+    wait = WebDriverWait(browser, 240)
+    browser.get(top + PAGE)
+    browser.find_element(By.CSS_SELECTOR, ".reading").send_keys(
+        Keys.CONTROL, "a", Keys.NULL, "0.123\n"
+    )
+    wait.until(lambda _: browser.find_element(By.CSS_SELECTOR, ".player img[src^='blob:']"))
+    assert "0.10" in browser.find_element(By.CSS_SELECTOR, ".player .caption").text  # ρ f₁
+
+    browser.get(f"{top}lab/lab/index.html?path=00_start_here.ipynb")
+    wait.until(lambda _: browser.find_element(By.CSS_SELECTOR, ".course-help button")).click()
+    wait.until(lambda _: browser.find_element(By.CSS_SELECTOR, "canvas[data-frames]"))
+    use_the_figure(browser)
+
+
 if __name__ == "__main__":
     with start_firefox() as firefox:
         firefox.set_window_size(1366, 850)
         read_and_lecture(firefox, Path(sys.argv[1]).resolve())
+        with reader.served(Path(sys.argv[1]).resolve()) as address:
+            use_python(firefox, address)
         print("The site works in Firefox", firefox.capabilities["browserVersion"])

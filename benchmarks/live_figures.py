@@ -1,7 +1,7 @@
 """One GP posterior scene, drawn five ways in JupyterLab: key to pixels, and frames in a drag.
 
-It runs in a plain `jupyter lab`, and then under `lecturelib start`, and each time on the static
-site too. Needs the `test` and `benchmark` extras, Chromium and npm.
+It runs in a plain `jupyter lab`, and then under `lecturelib start`, and then on the static site
+and in its lab. Needs the `test`, `site` and `benchmark` extras, Chromium, and one `run.py site`.
 """
 
 import math
@@ -9,6 +9,7 @@ import statistics
 import sys
 import tempfile
 import time
+from datetime import date
 from pathlib import Path
 from typing import Any
 
@@ -18,8 +19,10 @@ import psutil
 sys.path.insert(0, str(Path(__file__).resolve().parent.parent / "tests/support"))
 import lab
 import reader
+from browser_lab import Lab
 
 from tools.site.build import build
+from tools.site.course.file import course_of
 
 SCENE = """
 import ipywidgets as widgets, numpy as np
@@ -42,7 +45,7 @@ def draw(ax, bandwidth):
 WAYS = {
     "lecturelib": """
 from lecturelib.live import live, log_slider
-figure = live(bandwidth=log_slider(0.05, 5, value=0.5, label="bandwidth"))(draw)
+draw = live(bandwidth=log_slider(0.05, 5, value=0.5, label="bandwidth"))(draw)
 """,
     "interact, inline": """
 import matplotlib.pyplot as plt
@@ -114,6 +117,7 @@ WATCH = """selector => {
     };
     tick();
 }"""
+OUTPUT = ".jp-Notebook .jp-CodeCell:last-of-type .jp-OutputArea"
 PRESSES, DRAG_SECONDS = 30, 5
 
 
@@ -146,7 +150,7 @@ def measure(browser: Any, url: str) -> dict[str, float]:
     handle = page.locator(".noUi-handle")
     handle.evaluate("node => node.scrollIntoView({block: 'start'})")
     page.wait_for_timeout(3000)
-    page.evaluate(WATCH, ".jp-Notebook .jp-CodeCell:last-of-type .jp-OutputArea")
+    page.evaluate(WATCH, OUTPUT)
 
     delay = key_to_pixels(page, handle)
 
@@ -175,9 +179,9 @@ def measure(browser: Any, url: str) -> dict[str, float]:
     return result
 
 
-def on_the_site(browser: Any, notebook: Path) -> float:
+def on_the_site(browser: Any, notebook: Path) -> dict[str, float]:
     """Key to pixels for the same notebook, built into a static site."""
-    build([notebook], notebook.parent / "site")
+    build(course_of([notebook], date.today()), notebook.parent / "site")
     with (
         reader.served(notebook.parent / "site") as top,
         reader.visit(browser, top, f"{notebook.stem}.html") as page,
@@ -186,11 +190,22 @@ def on_the_site(browser: Any, notebook: Path) -> float:
         slider.evaluate("node => node.scrollIntoView({block: 'start'})")
         page.wait_for_timeout(3000)
         page.evaluate(WATCH, ".picture")
-        return key_to_pixels(page, slider)
+        delays = {"A drawn frame": key_to_pixels(page, slider)}
+        page.evaluate("Frames.prototype.exact = () => undefined")
+        reader.Player(page, "draw").type("bandwidth", 0.55)
+        delays["A computed frame"] = key_to_pixels(page, slider)
+
+        student = Lab(page, top)
+        student.follow_link(notebook.name)
+        student.close_the_help()
+        student.wait_for_the_last_cell()
+        student.figure()
+        page.evaluate(WATCH, OUTPUT)
+        return delays | {"The lab": key_to_pixels(page, page.locator(".noUi-handle"))}
 
 
 def compare(ways: list[str], command: tuple[str, ...]) -> None:
-    results, static = {}, None
+    results, static = {}, {}
     with (
         tempfile.TemporaryDirectory() as folder,
         lab.jupyter_lab(folder, command, lab.PLAIN) as url,
@@ -203,7 +218,7 @@ def compare(ways: list[str], command: tuple[str, ...]) -> None:
                 nbformat.v4.new_notebook(cells=cells, metadata=metadata), f"{folder}/{i}.ipynb"
             )
             results[way] = measure(browser, url(f"lab/tree/{i}.ipynb"))
-            if way == "lecturelib":
+            if way == "lecturelib" and command == lab.LECTURELIB_START:
                 static = on_the_site(browser, Path(folder, f"{i}.ipynb").resolve())
     columns = list(results[ways[0]])
     print("| Way |", " | ".join(columns), "|\n" + "|---" * (len(columns) + 1) + "|")
@@ -215,10 +230,9 @@ def compare(ways: list[str], command: tuple[str, ...]) -> None:
     for way in ways[1:]:
         sooner, frames = (results[way][column] / ours[column] for column in columns[:2])
         print(f"Against {way}: {sooner:.2f} times sooner, {1 / frames:.2f} times the frames.")
-    for way in ways if static else []:
-        print(
-            f"The site, at {static:.0f} ms: {results[way][columns[0]] / static:.2f} times sooner than {way}."
-        )
+    for place, delay in static.items():
+        ratios = (f"{results[way][columns[0]] / delay:.2f} times sooner than {way}" for way in ways)
+        print(f"{place}, at {delay:.0f} ms: {'; '.join(ratios)}.")
 
 
 if __name__ == "__main__":

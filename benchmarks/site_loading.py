@@ -68,7 +68,7 @@ def slow_drag(browser: Any, address: str, figure: str, control: str) -> str:
         player.root.evaluate("node => node.scrollIntoView({block: 'center'})")
         page.wait_for_timeout(3000)
         player.root.evaluate(WATCH)
-        track = player.field(control).locator("input").bounding_box()
+        track = player.field(control).locator("[type=range]").bounding_box()
         height = track["y"] + track["height"] / 2
         page.mouse.move(track["x"] + track["width"] / 2, height)
         page.mouse.down()

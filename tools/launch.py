@@ -23,7 +23,7 @@ class Command(NamedTuple):
 
 # run.py's docstring describes each of these.
 COMMANDS = {
-    "test": Command("test", ["-m", "pytest"]),
+    "test": Command("test,site,homework", ["-m", "pytest"]),
     "homework": Command("homework", ["-m", "homework.marking"]),
     "refresh": Command("", ["tools/refresh.py"]),
     "site": Command("site", ["-m", "tools.site"]),

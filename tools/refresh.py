@@ -6,6 +6,9 @@ from pathlib import Path
 
 import nbformat
 from nbclient import NotebookClient
+from nbclient.exceptions import CellExecutionError
+
+from tools.notebook_file import read_notebook
 
 LESSONS = Path(__file__).resolve().parent.parent / "notebooks"
 WIDGET = "application/vnd.jupyter.widget-view+json"
@@ -18,7 +21,7 @@ LANGUAGE = {
 
 def refresh(path: Path) -> None:
     """Execute one notebook. If a cell fails or writes to stderr, the file stays as it was."""
-    notebook = nbformat.read(path, as_version=4)
+    notebook = read_notebook(path)
     resources = {"metadata": {"path": str(path.parent)}}
     NotebookClient(
         notebook,
@@ -51,5 +54,10 @@ if __name__ == "__main__":
         if not lesson.is_file():
             sys.exit(f"There is no notebook {name}. The lessons are in {LESSONS}.")
         start = time.monotonic()
-        refresh(lesson)
+        try:
+            refresh(lesson)
+        except ValueError as error:
+            sys.exit(str(error))
+        except CellExecutionError as error:
+            sys.exit(f"{lesson.name} was not changed, because a cell failed:\n{error}")
         print(f"{lesson.name}: refreshed in {time.monotonic() - start:.0f} s")

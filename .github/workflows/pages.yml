@@ -1,9 +1,12 @@
-# Publishes the book and the slides. Under Settings ▸ Pages, set the source to "GitHub Actions" first.
+# Publishes the book, the slides and the lab. Under Settings ▸ Pages, set the source to "GitHub Actions" first.
+# To publish a course of your own, set the repository variable COURSE to the path of its file.
 name: Pages
 
 on:
   push:
     branches: [main]
+  schedule:
+    - cron: "17 0 * * *"  # each day, in UTC, so that parts and solutions open on their dates
   workflow_dispatch:
 
 permissions:
@@ -28,7 +31,11 @@ jobs:
           # A change to the library outdates every frame, so then the cache starts empty.
           key: site-${{ hashFiles('lecturelib/**/*.py') }}-${{ github.sha }}
           restore-keys: site-${{ hashFiles('lecturelib/**/*.py') }}-
-      - run: python run.py site --repository "$GITHUB_REPOSITORY"
+      - run: python run.py site --repository "$GITHUB_REPOSITORY" --course "$COURSE"
+        env:
+          COURSE: ${{ vars.COURSE || 'notebooks/course.toml' }}
+      - name: Keep the published site if the lab could not be built
+        run: test -f site/lab/index.html
       - uses: actions/upload-pages-artifact@v4
         with:
           path: site

@@ -8,17 +8,19 @@ import threading
 from contextlib import contextmanager, redirect_stdout
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
-from urllib.parse import unquote, urlsplit
+from urllib.parse import parse_qs, unquote, urlsplit
+from urllib.request import url2pathname
 
 import numpy as np
 import pytest
 from bs4 import BeautifulSoup
 from lessons import read
 from PIL import Image
+from playwright.sync_api import expect
+from scipy.ndimage import binary_dilation
 
 from lecturelib.live import Live
-from lecturelib.live.controls import ends
-from tools.site.frames import SCALE
+from tools.site.drawing.frames import SCALE
 
 LAB_WORDS = ["Not attempted", "Run All Cells", "run the lesson to", "Shift+Enter"]
 # Times differ from run to run. Of a figure that draws some, only this share, from the left, is compared.
@@ -95,6 +97,7 @@ def live_figures(path):
 class Player:
     def __init__(self, page, name):
         self.root = page.locator(f".player[data-name='{name}']")
+        self.name = name
         self.compared = UNTIMED.get(name, 1)
         self.data = json.loads(self.root.locator("script").text_content())
         self.controls = {control["name"]: control for control in self.data["controls"]}
@@ -103,9 +106,7 @@ class Player:
         return self.root.locator(f"[data-control='{list(self.controls).index(name)}']")
 
     def settle(self):
-        self.root.evaluate("""async player => {
-            while (player.ariaBusy === 'true') await new Promise(done => setTimeout(done, 5));
-        }""")
+        expect(self.root).not_to_have_attribute("aria-busy", "true", timeout=180_000)
 
     def press(self, label):
         self.root.locator("button").get_by_text(label, exact=True).click()
@@ -114,7 +115,7 @@ class Player:
     def move(self, name, index):
         field, kind = self.field(name), self.controls[name]["kind"]
         if kind == "slider":
-            field.locator("input").fill(str(index))
+            field.locator("[type=range]").fill(str(index))
         elif kind == "toggle":
             field.locator("input").set_checked(bool(index))
         elif kind == "button":
@@ -123,11 +124,40 @@ class Player:
             field.locator("select").select_option(index=index)
         self.settle()
 
+    def type(self, name, text):
+        box = self.field(name).locator("[type=text]")
+        box.fill(str(text))
+        box.press("Enter")
+        self.settle()
+
+    def click(self, x, y):
+        """At shares of the picture's width and height, from its top left corner."""
+        stage = self.root.locator(".stage")
+        box = stage.bounding_box()
+        stage.click(position={"x": x * box["width"], "y": y * box["height"]})
+        self.settle()
+
+    def status(self):
+        return self.root.locator(".status")
+
+    def points(self):
+        """Those that the page's Python holds."""
+        request = {
+            "kind": "look",
+            "name": self.name,
+            "cell": self.data["cell"],
+            "scale": 1,
+            "adds": 0,
+        }
+        values = self.root.evaluate("async (_, r) => (await python.ask(r)).values", request)
+        return {name: values[name] for name, c in self.controls.items() if c["kind"] == "points"}
+
     def readings(self):
         """What each field that applies says on the screen."""
-        pairs = self.root.locator(".control:not(.idle)").evaluate_all("""fields => fields.map(field => [
+        fields = self.root.locator(".control[data-control]:not(.idle)")
+        pairs = fields.evaluate_all("""fields => fields.map(field => [
             field.dataset.control,
-            field.querySelector('.reading')?.textContent ?? field.querySelector('select')?.value
+            field.querySelector('[type=text], select')?.value
                 ?? (field.querySelector('input').checked ? 'on' : 'off')])""")
         return {list(self.controls)[int(i)]: text for i, text in pairs}
 
@@ -139,18 +169,35 @@ class Player:
 
     def wrong_pixels(self, image):
         """How many differ by more than compression explains."""
-        png = base64.b64decode(self.root.locator("img").evaluate(PIXELS))
-        ours, theirs = (
-            np.asarray(i.convert("L"), int) for i in (Image.open(io.BytesIO(png)), image)
-        )
+        ours, theirs = (np.asarray(i.convert("L"), int) for i in (self.picture(), image))
         return int((np.abs(ours - theirs)[:, : round(self.compared * image.width)] > 60).sum())
+
+    def picture(self):
+        image = self.root.locator("img")
+        if (address := urlsplit(image.evaluate("image => image.src"))).scheme == "file":
+            return Image.open(url2pathname(address.path))  # a script may not read its pixels
+        return Image.open(io.BytesIO(base64.b64decode(image.evaluate(PIXELS))))
+
+    def stray_ink(self, image):
+        """The share of either picture's ink that has none near it in the other.
+
+        The browser has its own version of matplotlib, whose layout differs by a few pixels.
+        """
+        ours, theirs = (
+            np.asarray(i.convert("L").resize(image.size))[:, : round(self.compared * image.width)]
+            for i in (self.picture(), image)
+        )
+        stray = [
+            (a < 200) & ~binary_dilation(b < 225, np.ones((3, 3)), iterations=4)
+            for a, b in [(ours, theirs), (theirs, ours)]
+        ]
+        return max(each.sum() for each in stray) / (theirs < 200).sum()
 
     def values_read(self, figure):
         """The readings as values for the live figure, found from the text on the screen alone."""
         values = {}
         for name, text in self.readings().items():
-            control = figure.controls[name]
-            if ends(control):
+            if self.controls[name]["kind"] == "slider":
                 number, present = float(text.replace("−", "-")), figure.values[name]
                 values[name] = present if number == pytest.approx(present, 5e-4, 0) else number
             else:
@@ -161,8 +208,14 @@ class Player:
         """Set the live figure to the readings, and expect its picture and its caption."""
         figure.set(**self.values_read(figure))
         where = f"{figure.function.__name__} at {self.readings()}"
-        assert self.caption() == BeautifulSoup(figure.caption, "html.parser"), where
-        assert self.wrong_pixels(figure.render(scale=SCALE)[0]) < 5, where
+        caption = BeautifulSoup(figure.caption, "html.parser")
+        assert self.compared < 1 or self.caption() == caption, (where, self.caption(), caption)
+        if self.showing()[0].endswith(".webp"):
+            assert self.wrong_pixels(figure.render(scale=SCALE)[0]) < 5, where
+        else:
+            scale = self.picture().width / figure.size[0]
+            stray = self.stray_ink(figure.render(scale=scale)[0])
+            assert stray < 0.02, (where, stray)
         greyed = {name for name, control in figure.controls.items() if control.disabled}
         assert not greyed & self.readings().keys(), where
 
@@ -173,7 +226,7 @@ def check_presets(player, figure):
         player.press("Reset")
         player.press(label)
         figure.reset()
-        figure.set(**preset)
+        figure.apply(preset)
         wanted = figure.values
         player.assert_true_to(figure)
         assert all(figure.values[name] == wanted[name] for name in player.readings()), label
@@ -200,11 +253,36 @@ def check_controls(player, figure):
         assert len(seen) > 1, f"{name} changes nothing in {figure.function.__name__}"
 
 
+def check_at_random(player, figure, rng, rounds=2):
+    """Any combination of the controls, and edits of the points, show what the live figure shows."""
+    player.press("Reset")
+    figure.reset()
+    for _ in range(rounds):
+        for name, control in player.controls.items():
+            kind = control["kind"]
+            if kind == "button":
+                player.move(name, 1)
+                figure.controls[name].click()
+            elif kind == "words":
+                player.type(name, rng.choice(["splendid", "awkward", "naïve"]))
+            elif kind != "points" and name in player.readings():
+                player.move(name, int(rng.integers(len(control["values"]))))
+        for editor in figure.points.values():
+            (left, low), (right, high) = figure.panels[editor.panel].box.get_points() / figure.size
+            before = player.points()
+            player.click(
+                rng.uniform(left + 0.02, right - 0.02), 1 - rng.uniform(low + 0.03, high - 0.03)
+            )
+            points = player.points()
+            assert points != before or player.status().text_content()
+            figure.set(**points)
+        player.assert_true_to(figure)
+
+
 def check_chapter(page):
     """Its mathematics is typeset, it says nothing meant for JupyterLab, and it fits the window."""
     page.evaluate("document.querySelectorAll('details').forEach(fold => fold.open = true)")
-    assert page.locator(".math").count() == page.locator(".math .katex").count(), page.url
-    assert not page.locator(".katex [mathcolor='#cc0000']").all_text_contents(), page.url
+    assert page.locator(".math").count() == page.locator(".math math").count(), page.url
     prose = " ".join(page.locator(".prose").all_inner_texts())
     assert "$" not in prose and not re.search(r"\s\*\*\w", prose), page.url
     text = page.locator("main").inner_text()
@@ -212,7 +290,7 @@ def check_chapter(page):
     assert page.evaluate("document.documentElement.scrollWidth <= innerWidth"), page.url
 
 
-def overflowing_slides(page):
+def overflowing_slides(page, more_faults=None):
     """With every step shown, and for a figure with its longest caption too."""
     found = []
     for number in range(page.evaluate("Reveal.getTotalSlides()")):
@@ -221,14 +299,17 @@ def overflowing_slides(page):
             const {captions} = JSON.parse(player.querySelector('script').textContent);
             player.querySelector('.caption').innerHTML = captions.reduce((a, b) => b.length > a.length ? b : a);
         })""")
-        found += [f"slide {number + 1}: {fault}" for fault in page.evaluate(OVERFLOW)]
+        faults = page.evaluate(OVERFLOW) + (more_faults(page, ".present") if more_faults else [])
+        found += [f"slide {number + 1}: {fault}" for fault in faults]
     return found
 
 
 def dead_links(site):
     """Addresses within the site that lead to no file or no heading, and files loaded from outside."""
     pages = {
-        path: BeautifulSoup(path.read_bytes(), "html.parser") for path in site.glob("**/*.html")
+        path: BeautifulSoup(path.read_bytes(), "html.parser")
+        for folder in (site, site / "slides", site / "print")
+        for path in folder.glob("*.html")
     }
     dead = []
     for path, page in pages.items():
@@ -236,10 +317,12 @@ def dead_links(site):
             link = urlsplit(node.get("href") or node["src"])
             target = (path.parent / unquote(link.path)).resolve() if link.path else path
             if link.scheme or link.netloc:
-                sound = link.scheme == "data" or (node.name == "a" and link.scheme != "notebook")
+                sound = link.scheme == "data" or (node.name == "a" and link.scheme != "run")
             else:
                 ids = [link.fragment, unquote(link.fragment)]
                 sound = target.is_file() and (not link.fragment or pages[target].find(id=ids))
+                for name in parse_qs(link.query).get("path", []):
+                    sound = sound and (site / "lab/files" / name).is_file()
             dead += [] if sound else [f"{path.name}: {link.geturl()}"]
         for player in page.select(".player"):
             names = {frame[1] for frame in json.loads(player.script.string)["frames"]}

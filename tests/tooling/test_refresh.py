@@ -1,6 +1,7 @@
 import runpy
 
 import nbformat
+import pytest
 from lessons import ROOT
 
 
@@ -16,3 +17,12 @@ def test_refresh_removes_only_what_running_adds(tmp_path):
     assert (notebook.cells[0].id, notebook.cells[0].metadata) == ("mine", own)
     assert "version" not in notebook.metadata.pop("language_info")
     assert notebook.metadata == about
+
+
+def test_a_notebook_with_conflict_marks_gets_a_message_and_stays_as_it_is(tmp_path, monkeypatch):
+    text = '{\n<<<<<<< HEAD\n "a": 1\n=======\n "a": 2\n>>>>>>> main\n}'
+    (path := tmp_path / "mine.ipynb").write_text(text)
+    monkeypatch.setattr("sys.argv", ["refresh", str(path)])
+    with pytest.raises(SystemExit, match="merge conflict, from line 2"):
+        runpy.run_path(str(ROOT / "tools/refresh.py"), run_name="__main__")
+    assert path.read_text() == text

@@ -2,6 +2,7 @@
 
 import json
 import shutil
+from datetime import date
 
 import nbformat
 import pytest
@@ -9,11 +10,11 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
 from lecturelib.live import Live, choice, just, log_slider, points, slider, text
 from tools.site import __main__ as command
-from tools.site import build, folder, frames, vendor
+from tools.site import build, cache, folder, vendor
 from tools.site.cache import BuildError
-from tools.site.cells import cells_of
-from tools.site.deck import slides_of
-from tools.site.grid import plan
+from tools.site.course.file import course_of
+from tools.site.drawing import execute, frames
+from tools.site.drawing.grid import plan
 
 
 def figure_of(presets=None, only=None, **controls):
@@ -47,7 +48,13 @@ def test_a_log_slider_stops_at_round_numbers():
 def test_controls_combine_freely_as_far_as_the_budget_goes():
     figure = figure_of(a=slider(0, 14), b=slider(0, 14), c=choice("xy"))
     counts = [len(plan(figure, {}, budget).states) for budget in (450, 449, 0)]
-    assert counts == [15 * 15 * 2, (15 + 14) * 2, 15 + 14 + 1]
+    assert counts == [15 * 15 * 2, 15 + 14 + 1, 15 + 14 + 1]
+
+
+def test_sliders_are_drawn_from_the_presets_too_if_the_budget_allows():
+    figure = figure_of({"far": {"a": 7, "b": 7}}, a=slider(0, 14), b=slider(0, 14))
+    assert (7, 3) in plan(figure, {}, 56).states and (7, 3) not in plan(figure, {}, 55).states
+    assert (7, 7) in plan(figure, {}, 0).states
 
 
 def test_an_author_names_what_moves_and_adds_examples():
@@ -91,33 +98,15 @@ def test_a_setting_that_drafts_miss_still_reaches_its_frames(tmp_path, sets_it, 
             ax.xaxis.labelpad = 30
 
     figure = Live(draw, {"n": slider(0, 3)}, size=(200, 150))
-    job = {"settings": {"afresh": afresh}, "budget": 10, "origin": "", "cache": str(tmp_path)}
+    job = {
+        "settings": {"afresh": afresh},
+        "budget": 10,
+        "origin": "",
+        "cell": 0,
+        "cache": str(tmp_path),
+    }
     pictures = [picture for _, picture, _ in frames.frames_of(figure, job)["frames"]]
     assert [picture != pictures[0] for picture in pictures] == [n in sets_it for n in range(4)]
-
-
-def cell(source, kind):
-    return new_markdown_cell(source, metadata={"slideshow": {"slide_type": kind}})
-
-
-def test_slides_follow_the_metadata():
-    fold = "<details><summary><b>{}</b></summary>\n\n{}\n\n</details>".format
-    cells = [
-        cell("# Title", "slide"),
-        cell('Aims.<span class="lab-only"> Press *Run*.</span>', "notes"),
-        cell("## First\n\nOpening.", "notes"),
-        cell("It costs \\$5 or \\$6, and $a<b$.", "slide"),
-        cell(fold("Explanation", "Short.\n\nLong."), "fragment"),
-        cell("## Check yourself", "skip"),
-        cell("**Question 1.** Why?\n\n" + fold("Answer", "Because."), "slide"),
-    ]
-    title, first, vote = slides_of(cells_of(new_notebook(cells=cells), "."))
-    assert title.notes == ["<p>Aims.</p>"]
-    assert (first.heading, first.steps) == ("First", ["<p>Short.</p>"])
-    assert first.body == '<p>It costs $5 or $6, and <span class="math">a&lt;b</span>.</p>'
-    assert "Opening." in first.notes[0] and first.notes[1] == "<p>Short.</p><p>Long.</p>"
-    assert (vote.heading, vote.steps) == ("Check yourself", ["<p>Because.</p>"])
-    assert "Because" not in vote.body
 
 
 FIGURE = """
@@ -130,15 +119,14 @@ def mine(ax, word):
 """
 
 
-def test_a_lecturers_own_notebook_is_built_and_then_only_when_it_changes(tmp_path, monkeypatch):
-    monkeypatch.setattr(build, "vendor_files", lambda cache: {})
+def test_a_lecturers_own_notebook_is_built_and_then_only_when_it_changes(tmp_path, no_python):
     path, out = tmp_path / "my talk #1.ipynb", tmp_path / "out"
     prose = "# Mine\n\n## Part\n\n" + "\n\n".join(["word " * 60] * 3) + "[gone](other.ipynb)"
     notebook = new_notebook(cells=[new_markdown_cell(prose), new_code_cell(FIGURE)])
 
     def built():
         nbformat.write(notebook, path)
-        report = build.build([path], out, cache=tmp_path / "cache")
+        report = build.build(course_of([path], date.today()), out, cache=tmp_path / "cache")
         return "run: 1" in report, (out / "my talk #1.html").read_text(encoding="utf-8")
 
     (tmp_path / "input.txt").write_text("first")
@@ -156,6 +144,7 @@ def test_a_lecturers_own_notebook_is_built_and_then_only_when_it_changes(tmp_pat
     ran, page = built()
     assert ran and "bsecond" in page and len(list((out / "frames").iterdir())) == 1
 
+    assert not (out / "lab").exists() and "lab/lab" not in page
     notebook.cells[1].source = FIGURE.replace("return word", "return {'b': 1}[word[0]]")
     with pytest.raises(BuildError, match=r"(?s)my talk #1.ipynb.*The figure mine.*KeyError"):
         built()
@@ -172,10 +161,42 @@ def test_the_build_replaces_and_removes_only_its_own_files(tmp_path):
     assert [(tmp_path / name).read_text() for name in ("CNAME", "a.html")] == ["mine", "3"]
 
 
+def test_a_full_disk_leaves_the_list_of_files_whole(tmp_path, monkeypatch):
+    def full(path, content):
+        path.touch()
+        raise OSError(28, "No space left on device")
+
+    folder.write(tmp_path, {"a.html": "1"})
+    with monkeypatch.context() as patch, pytest.raises(OSError, match="No space"):
+        patch.setattr(cache.Path, "write_bytes", full)
+        folder.write(tmp_path, {"b.html": "2"})
+    folder.write(tmp_path, {"b.html": "2"})
+    assert sorted(p.name for p in tmp_path.iterdir()) == [folder.LISTING, "b.html"]
+    (tmp_path / folder.LISTING).write_text("")
+    with pytest.raises(BuildError, match=r"is damaged.*delete that folder"):
+        folder.write(tmp_path, {"b.html": "3"})
+
+
+def test_frames_are_outdated_by_the_library_the_data_and_any_earlier_cell(tmp_path, monkeypatch):
+    def origins(first="a = 1", last="c = 1"):
+        cache.library_digest.cache_clear()
+        cells = [new_code_cell(source) for source in (first, "b = 1", last)]
+        return [job["origin"] for job in execute._jobs(tmp_path / "a.ipynb", cells, tmp_path, 0)]
+
+    monkeypatch.setattr(cache, "ROOT", tmp_path)
+    seen = [origins()]
+    assert origins(last="c = 2")[:2] == seen[0][:2] and origins("a = 2")[2] != seen[0][2]
+    for name in ("lecturelib/models/new.py", "data/new.csv"):
+        cache.store(tmp_path / name, b"1")
+        seen.append(origins())
+    cache.library_digest.cache_clear()
+    assert len({each[0] for each in seen}) == 3
+
+
 def test_without_npm_it_says_what_to_install(tmp_path, monkeypatch):
     monkeypatch.setattr(shutil, "which", lambda name: None)
     with pytest.raises(BuildError, match=r"Install Node\.js"):
-        vendor.vendor_files(tmp_path)
+        vendor.node_modules(tmp_path)
 
 
 def test_the_lock_file_pins_contents_and_names_no_registry():
@@ -198,6 +219,9 @@ def test_a_repository_may_be_given_as_people_copy_it(address):
         (["broken.ipynb"], "cannot be read as a notebook"),
         (["index.ipynb"], "would both be index.html"),
         (["--out", "broken.ipynb"], "is a file"),
+        (["--on", "1/2/2027"], "'1/2/2027' is not a date"),
+        (["--course", "none.toml"], "no course file"),
+        (["--course", "none.toml", "index.ipynb"], "not both"),
     ],
 )
 def test_the_command_refuses_bad_input_at_once(arguments, message, tmp_path, monkeypatch, capsys):

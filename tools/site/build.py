@@ -1,44 +1,48 @@
 """The whole build: run the notebooks side by side, convert them, and write the folder."""
 
+import copy
 import os
-from collections.abc import Sequence
+from functools import partial
 from multiprocessing.pool import ThreadPool
 from pathlib import Path
 
-import nbformat
 from nbformat import NotebookNode
+from nbformat.v4 import new_markdown_cell, new_notebook
 from tqdm import tqdm
 
+from ..notebook_file import read_notebook
 from . import folder
-from .cache import HERE, ROOT, BuildError
-from .cells import cells_of
-from .execute import code_cells, execute, figures_in
-from .lesson import Lesson
-from .pages import pages
-from .vendor import vendor_files
+from .browser.lab import lab_files
+from .browser.packages import python_files
+from .browser.sources import NoPython
+from .cache import ROOT, BuildError, Files
+from .course.edition import edition, solutions_note
+from .course.file import read_text
+from .course.model import Course, Page
+from .course.published import Published
+from .drawing.execute import code_cells, execute, frame_files
+from .pages.cells import cells_of
+from .pages.lesson import Lesson
+from .pages.links import resolve_links
+from .pages.maths import Formulas
+from .pages.render import pages
+from .vendor import node_modules, vendor_files
 
 CACHE = ROOT / "build" / "site"
-FRAMES = 300  # for a figure, unless its coarsest grid needs more
-TITLE = "Regression and kernel methods"
+FRAMES = 80  # for a figure, unless its coarsest grid needs more
 MOST_KERNELS = 8
 
 
 def _read(path: Path) -> NotebookNode:
+    if path.suffix.lower() == ".md":
+        return new_notebook(cells=[new_markdown_cell(read_text(path))])
     try:
-        return nbformat.read(path, as_version=4)
-    except (OSError, ValueError, AttributeError, nbformat.ValidationError) as error:
-        raise BuildError(f"{path} cannot be read as a notebook: {error}") from None
+        return read_notebook(path)
+    except ValueError as error:
+        raise BuildError(str(error)) from None
 
 
-def _check_names(paths: Sequence[Path]) -> None:
-    taken = {"index": "the front page"}
-    for path in paths:
-        if other := taken.get(path.stem.casefold()):
-            raise BuildError(f"{path} and {other} would both be {path.stem}.html. Rename one.")
-        taken[path.stem.casefold()] = str(path)
-
-
-def _run_all(notebooks: dict[Path, NotebookNode], cache: Path, frames: int) -> int:
+def _run_all(notebooks: dict[Page, NotebookNode], cache: Path, frames: int) -> int:
     """How many of the notebooks had to run."""
     total = sum(len(code_cells(notebook)) for notebook in notebooks.values())
     with (
@@ -46,37 +50,56 @@ def _run_all(notebooks: dict[Path, NotebookNode], cache: Path, frames: int) -> i
         ThreadPool(min(os.cpu_count() or 1, MOST_KERNELS)) as pool,
     ):
 
-        def run(path: Path) -> bool:
-            return execute(path, notebooks[path], cache, frames, bar.update)
+        def run(page: Page) -> bool:
+            return execute(page.path, notebooks[page], cache, frames, bar.update)
 
         return sum(pool.imap_unordered(run, notebooks))
 
 
 def build(
-    paths: Sequence[Path],
+    course: Course,
     out: Path,
-    repository: str | None = None,
-    title: str = TITLE,
     frames: int = FRAMES,
+    pyodide: Path | None = None,
     cache: Path = CACHE,
+    downloads: Path = CACHE,
 ) -> str:
-    """Build the site of these notebooks in `out`. Returns a report."""
-    _check_names(paths)
-    notebooks = {path: _read(path) for path in paths}
-    copies = {f"notebooks/{path.name}": path for path in paths}
-    folder.earlier_files(out, copies | {"index.html": ""})  # refuse now, not after the drawing
-    copies |= vendor_files(cache) | {f"static/{f.name}": f for f in (HERE / "static").iterdir()}
-    ran = _run_all(notebooks, cache, frames)
+    """Build the course's site in `out`. Returns a report."""
+    stored = {page: _read(page.path) for page in course.pages}
+    folder.earlier_files(out, {"index.html": ""})  # refuse now, not after the drawing
+    modules, remarks = node_modules(downloads), []
+    try:
+        python = python_files(modules / "pyodide", downloads, pyodide)
+    except NoPython as missing:
+        python, remarks = {}, [str(missing)]
+    executed = copy.deepcopy(stored)
+    ran = _run_all(executed, cache, frames)
 
-    lessons = [Lesson(p, cells_of(nb, str(p.parent)), repository) for p, nb in notebooks.items()]
-    for cell in (cell for notebook in notebooks.values() for cell in code_cells(notebook)):
-        for figure in figures_in(cell.outputs):
-            names = (f"frames/{figure['folder']}/{frame[1]}.webp" for frame in figure["frames"])
-            copies |= {name: cache / name for name in names}
-    files: dict[str, str | Path] = {**copies, **pages(lessons, title)}
+    def remark(page: Page, cell: int, text: str) -> None:
+        remarks.append(f"{page.name}, cell {cell}: {text}")
+
+    published, lessons = Published(course), []
+    files: Files = vendor_files(modules) | python
+    for page, notebook in executed.items():
+        report = partial(remark, page)
+        published.add_page(page, stored[page], report)
+        shown = edition(notebook, page, course, report)
+        cells = cells_of(shown, report, solutions_note(course, page))
+        lessons.append(Lesson(page, course, cells, bool(python), report))
+        files |= resolve_links(lessons[-1], published) | frame_files(notebook, cache)
+    files |= pages(course, lessons, Formulas(lessons, course.macros, modules, cache))
+    files |= published.downloads()
+    if python:
+        files |= lab_files(course, published, downloads)
     folder.write(out, files)
+
+    if published.beside:
+        remarks.append(f"Published with the pages: {', '.join(sorted(published.beside))}.")
     megabytes = sum((out / name).stat().st_size for name in files) / 1e6
-    return (
-        f"Notebooks run: {ran}; unchanged: {len(paths) - ran}. "
-        f"The site has {len(files):,} files, {megabytes:.0f} MB.\nOpen {out / 'index.html'}"
+    summary = (
+        f"Notebooks run: {ran}; unchanged: {len(stored) - ran}. "
+        f"The site has {len(files):,} files, {megabytes:.0f} MB.\n"
+        f'To see it, run: python -m http.server --bind 127.0.0.1 --directory "{out}"\n'
+        "Then open http://127.0.0.1:8000"
     )
+    return "\n".join([*dict.fromkeys(remarks), summary])

@@ -1,0 +1,1 @@
+"""Python for the browser: its packages, the lab, and the worker that draws for the book."""

@@ -1,0 +1,1 @@
+"""Read a course file, and make the edition of each page that students see on a given day."""

@@ -1,0 +1,1 @@
+"""Run the notebooks, and draw their figures' frames in advance."""

@@ -1,0 +1,1 @@
+"""The book, the decks and the pages for printing."""
