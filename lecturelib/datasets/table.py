@@ -13,7 +13,7 @@ from .columns import Column, Unclear, is_value
 from .layout import find_table
 
 AS_DATES = "was read as a date, like the rest of its column."
-AS_FRACTIONS = "is in percent. It was read as fractions (12% is 0.12), and is predicted so too."
+AS_FRACTIONS = "is in percent. Its values and any predictions are fractions: 12% is 0.12."
 
 
 def read_table(

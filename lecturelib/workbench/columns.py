@@ -219,7 +219,7 @@ def why_no_input(column: pd.Series) -> str:
     if kind_of(column) != "number" or not len(values := as_numbers(column.dropna())):
         return ""
     years = "year" in str(column.name).lower() or 1500 <= values[0] <= values[-1] <= 2200
-    if np.all(np.diff(values) == 1) and not years:
+    if len(values) == len(column) and np.all(np.diff(values) == 1) and not years:
         return "only counts the rows"
     digits = {len(f"{value:.0f}") for value in (values.min(), values.max())}
     long = len(digits) == 1 and values.min() >= 1e10 and not 1e12 <= values.min() < 2e12
