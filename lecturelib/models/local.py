@@ -51,7 +51,8 @@ class LocalSmoother(Regressor):
 
     def _log_weights(self, r2: Array) -> Array:
         """log w_i = −‖x − x_i‖² / 2ℓ². Far from the data, w_i itself would round to 0."""
-        return r2 * (-0.5 / self.bandwidth_**2)
+        r2 *= -0.5 / self.bandwidth_**2
+        return r2
 
     def _weighted(self, near: Neighbourhood) -> WeightedLeastSquares:
         return WeightedLeastSquares(near.X_tilde, self._log_weights(near.r2), self._ridge)

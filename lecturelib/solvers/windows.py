@@ -8,7 +8,7 @@ import numpy as np
 import scipy
 from numpy.lib.stride_tricks import sliding_window_view
 
-from ..contract import Array, at_most, chunks, within_memory
+from ..contract import Array, at_most, within_memory
 from ..features import count_monomials, monomials
 
 MOST_COLUMNS = 4000
@@ -62,11 +62,22 @@ class Windows:
 
     def chunks(self, queries: Array, skip_self: bool = False) -> Iterator[slice]:
         """Slices of the queries whose design matrices fit in the processor's cache."""
-        return chunks(len(queries), self._windows(queries, skip_self)[1] * self.columns, IN_CACHE)
+        first, last = self._windows(queries, skip_self)
+        sizes, start = np.maximum(last - first, 1) * self.columns, 0
+        while start < len(queries):  # every query of a slice gets the widest window in it
+            widest = np.maximum.accumulate(sizes[start : start + IN_CACHE // sizes[start]])
+            count = np.count_nonzero(widest * np.arange(1.0, len(widest) + 1) <= IN_CACHE)
+            yield slice(start, start := start + max(int(count), 1))
+        if not len(queries):
+            yield slice(0)
 
     def around(self, queries: Array, at: Array, leave_out: Array | None = None) -> Neighbourhood:
         """Each query's points, and x̃ `at` some points. `leave_out` names a row for each query."""
-        first, width = self._windows(queries, skip_self=leave_out is not None)
+        first, last = self._windows(queries, skip_self=leave_out is not None)
+        width = (last - first).max() if len(first) else len(self.y)
+        if len(first) and last.max() - first.min() < 1.3 * width:  # one window saves copying
+            first, width = np.full_like(first, first.min()), last.max() - first.min()
+        first = np.minimum(first, len(self.y) - width)
         X, y = (_taken(values, first, width) for values in (self.XT, self.y))
         with np.errstate(over="ignore"):
             r2 = reduce(np.add, [(x - q[:, None]) ** 2 for x, q in zip(X, queries.T, strict=True)])
@@ -94,10 +105,10 @@ class Windows:
         terms = monomials(len(offsets), self.degree)[1:]
         return [reduce(np.multiply, [offsets[d] for d in term]) for term in terms]
 
-    def _windows(self, queries: Array, skip_self: bool) -> tuple[Array, int]:
-        """Where each query's window starts among the sorted points, and a width that suits all."""
+    def _windows(self, queries: Array, skip_self: bool) -> tuple[Array, Array]:
+        """Where each query's window starts and stops among the sorted points."""
         if self.reach == np.inf:
-            return np.zeros(len(queries), dtype=int), len(self.y)
+            return np.zeros(len(queries), dtype=int), np.full(len(queries), len(self.y))
         along, centre = self.XT[self.axis], queries[:, self.axis]
         if self.min_weight:
             needed = self.tree.query(queries, k=[1 + skip_self])[0][:, 0]
@@ -106,12 +117,7 @@ class Windows:
             places = self.spaced.searchsorted(queries) + np.arange(-k, k)
             needed = np.sort(np.abs(self.spaced.take(places, mode="clip") - queries))[:, k - 1]
         radius = np.hypot(needed, self.reach**0.5) * (1 + 1e-9)
-        first = np.searchsorted(along, centre - radius)
-        last = np.searchsorted(along, centre + radius, side="right")
-        width = int((last - first).max(initial=1))
-        if len(first) and (shared := last.max() - first.min()) < 1.3 * width:  # it saves copying
-            return np.full_like(first, first.min()), int(shared)
-        return np.minimum(first, len(along) - width), width
+        return along.searchsorted(centre - radius), along.searchsorted(centre + radius, "right")
 
 
 def _taken(values: Array, first: Array, width: int) -> Array:
