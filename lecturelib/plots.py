@@ -18,15 +18,15 @@ from matplotlib.transforms import Affine2D, ScaledTranslation
 
 from .contract import Array
 
-# Mostly Okabe and Ito's palette for colour-blind readers. Markers and dashes differ too.
+# After Okabe and Ito's palette for colour-blind readers, darkened to a contrast of 3:1 with white.
 DATA = "#1a1a1a"  # black: training data
 FIT = "#0072B2"  # blue: the model's prediction, and its band
-RIVAL = "#E69F00"  # orange: what it is compared with
+RIVAL = "#C67300"  # orange: what it is compared with
 FOCUS = "#CC3311"  # red: the query, the support vectors, the current setting
 HELD_OUT = "#009E73"  # green: test data and test error
 TRUTH = "#7f7f7f"  # grey: the function that simulated data came from, and reference lines
-PARTS = "#CC79A7"  # pink: basis functions, local fits and other parts of a model
-SAMPLES = ["#762a83", "#b08ad6", "#40004b", "#8c5fd0", "#9970ab"]  # purples: random functions
+PARTS = "#C2669A"  # pink: basis functions, local fits and other parts of a model
+SAMPLES = ["#762a83", "#a476d1", "#40004b", "#8c5fd0", "#9970ab"]  # purples: random functions
 CLASSES = [(RIVAL, "^"), (FIT, "o"), (HELD_OUT, "s")]  # colour and marker, in sorted class order
 SIGNED = LinearSegmentedColormap.from_list("signed", ["#8c510a", "white", "#08306b"])
 
@@ -38,7 +38,7 @@ STYLE: dict[Any, Any] = {
     "axes.edgecolor": "#555555",
     "axes.facecolor": "white",
     "figure.facecolor": "white",
-    "axes.prop_cycle": rcsetup.cycler(color=[FIT, RIVAL, HELD_OUT, PARTS, FOCUS, "#56B4E9", TRUTH]),
+    "axes.prop_cycle": rcsetup.cycler(color=[FIT, RIVAL, HELD_OUT, PARTS, FOCUS, "#3A93C9", TRUTH]),
     "lines.linewidth": 1.8,
     "image.interpolation": "nearest",
 }
@@ -78,7 +78,7 @@ def band(
     """A mean with two standard deviations either side. `of` says whose they are: "f" or "y"."""
     low, high = mean - 2 * std, mean + 2 * std
     ax.plot(x, mean, color=color, label=label, zorder=3)
-    ax.fill_between(x, low, high, color=color, alpha=0.2, linewidth=0, label=f"{of} ± 2 sd")
+    ax.fill_between(x, low, high, fc=(color, 0.2), ec=color, lw=0.4, label=f"{of} ± 2 sd")
 
 
 def samples(

@@ -42,6 +42,11 @@ def _data_artists(ax: Axes) -> list[Artist]:
     return [artist for artist in ax.get_children() if id(artist) in own] + legend
 
 
+def _foreground(ax: Axes) -> list[Artist]:
+    artists = [*_data_artists(ax), *(ax.spines.values() if ax.axison else [])]
+    return sorted(filter(Artist.get_visible, artists), key=Artist.get_zorder)
+
+
 def _settings(part: Any, depth: int = 2) -> Any:
     """What a tick locator, a formatter or a scale holds, in a form that can be compared."""
     if isinstance(part, np.ndarray):
@@ -61,7 +66,7 @@ def _font(text: Text) -> Any:
     return text.get_color(), text.get_rotation(), hash(text.get_fontproperties())
 
 
-def _look(artist: Any) -> list[Any]:
+def look(artist: Any) -> list[Any]:
     """What a legend would show of an artist."""
     artist = artist[0] if isinstance(artist, tuple) and artist else artist
     names = ["facecolor", "edgecolor", "color", "linestyle", "linewidth", "marker", "markersize"]
@@ -160,7 +165,7 @@ class Canvas:
             found += [len(ax.get_shared_x_axes().get_siblings(ax))]
             found += [len(ax.get_shared_y_axes().get_siblings(ax))]
             for spine in ax.spines.values():
-                found += [spine.get_visible(), spine.get_position(), _look(spine)]
+                found += [spine.get_visible(), spine.get_position(), look(spine)]
             for axis in (ax.xaxis, ax.yaxis):
                 found += [axis.get_tick_params(), axis.get_visible(), axis.have_units()]
                 found += [_font(axis.label), _font(axis.majorTicks[0].label1)]
@@ -176,7 +181,7 @@ class Canvas:
 
     def _decoration(self, entries: dict[str, Any]) -> list[Any]:
         """All that the background shows."""
-        found: list[Any] = [self.scale, [(label, _look(h)) for label, h in entries.items()]]
+        found: list[Any] = [self.scale, [(label, look(h)) for label, h in entries.items()]]
         for ax in self.axes:
             found += [ax.get_xlim(), ax.get_ylim(), ax.get_aspect(), ax.axison]
             found += [ax.get_title(side) for side in ("left", "center", "right")]
@@ -191,19 +196,18 @@ class Canvas:
         if self._legend:
             self._legend.remove()
         self._legend, bottom = None, 0.0
-        look: Any = {"borderaxespad": 0.1, "columnspacing": 1.4, "handletextpad": 0.5}
-        look |= {"loc": "lower center", "frameon": False}
+        style: Any = {"borderaxespad": 0.1, "columnspacing": 1.4, "handletextpad": 0.5}
+        style |= {"loc": "lower center", "frameon": False}
         for rows in range(1, len(entries) + 1):
             columns = -(-len(entries) // rows)
-            self._legend = self.figure.legend(entries.values(), entries, ncols=columns, **look)
+            self._legend = self.figure.legend(entries.values(), entries, ncols=columns, **style)
             box = self._legend.get_window_extent()
             bottom = min(box.y1 / self.figure.bbox.height - 0.015, 0.5)
             if box.width <= self.figure.bbox.width or rows == len(entries):
                 break
             self._legend.remove()
-        self.figure.subplots_adjust(
-            left=0.08, right=0.98, bottom=0.2, top=0.95, wspace=0.2, hspace=0.3
-        )
+        margins = {"left": 0.08, "right": 0.98, "bottom": 0.2, "top": 0.95}
+        self.figure.subplots_adjust(**margins, wspace=0.2, hspace=0.3)
         TightLayoutEngine(pad=0.7, w_pad=1.5, rect=(0, bottom, 1, 1)).execute(self.figure)
 
     def render(self) -> Image.Image:
@@ -211,15 +215,7 @@ class Canvas:
         with _styled():
             entries = self._legend_entries()
             decoration = self._decoration(entries)
-            front = [
-                artist
-                for ax in (self.axes if self._reusable else [])
-                for artist in sorted(
-                    [*_data_artists(ax), *(ax.spines.values() if ax.axison else [])],
-                    key=Artist.get_zorder,
-                )
-                if artist.get_visible()
-            ]
+            front = [a for ax in self.axes if self._reusable for a in _foreground(ax)]
             if decoration != self._background_of or not self._reusable:
                 self.figure.set_dpi(DPI * self.scale)
                 self._background_of = None

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from ..contract import Array
+from .canvas import look
 from .outputs import table_html
 
 ROWS, MOST_POINTS = 11, 25
@@ -58,16 +59,16 @@ def _series(ax: Any) -> Iterator[tuple[Any, str, Array, bool]]:
         yield bars, "", xy, False
 
 
-def _tables(ax: Any) -> Iterator[tuple[str, list[str], Any]]:
-    """The title, header and rows of each table for one panel. Its curves share the last."""
+def _tables(ax: Any, labels: dict[str, str]) -> Iterator[tuple[str, list[str], Any]]:
+    """The title, header and rows of each table for one panel. Its curves share one."""
     X, Y, names = ax.xaxis, ax.yaxis, [ax.get_xlabel() or "x", ax.get_ylabel() or "y"]
     (left, right), scale = sorted(ax.get_xlim()), X.get_transform()
     curves: dict[str, tuple[Array, Array]] = {}
     for artist, words, xy, is_curve in _series(ax):
         name, xy = artist.get_label() or "_", xy[~np.isnan(xy).any(axis=1)]
-        name = (names[1] if name.startswith("_") else name) + words
+        name = (labels.get(repr(look(artist)), names[1]) if name[0] == "_" else name) + words
         if is_curve and len(seen := xy[(left <= xy[:, 0]) & (xy[:, 0] <= right)]):
-            curves.setdefault(name, (xy, seen))
+            curves.setdefault(f"another {name}" if name in curves else name, (xy, seen))
         elif rows := [[reading(X, x), reading(Y, y)] for x, y in xy[_some(len(xy), MOST_POINTS)]]:
             yield name + f" ({len(rows)} of {len(xy)} points)" * (len(rows) < len(xy)), names, rows
     if curves:
@@ -80,13 +81,21 @@ def _tables(ax: Any) -> Iterator[tuple[str, list[str], Any]]:
             extremes = seen[[find(seen[:, 1].round(9)) for find in (np.argmin, np.argmax)]]
             columns.append(column + [f"{reading(Y, y)} at {reading(X, x)}" for x, y in extremes])
         yield f"{names[1]} against {names[0]}", [names[0], *curves], zip(*columns, strict=True)
+    for image in (image for image in ax.images if image.get_array().ndim == 2):
+        z, (x0, x1, y0, y1) = image.get_array().filled(np.nan).round(6), image.get_extent()
+        x = np.linspace(x0, x1, 2 * z.shape[1] + 1)[1::2]
+        y = np.linspace(y0, y1, 2 * len(z) + 1)[1::2][:: -1 if image.origin == "upper" else 1]
+        down, over = _some(len(y), 9), _some(len(x), 9)
+        rows = [[reading(Y, y[i]), *(f"{value:z.3g}" for value in z[i, over])] for i in down]
+        yield f"matrix, {names[0]} across", [names[1], *(reading(X, at) for at in x[over])], rows
 
 
 def numbers_html(axes: Sequence[Any]) -> str:
-    """Tables of the curves, bands, points and bars in each panel."""
-    found = []
+    """Tables of what each panel shows. An unlabelled line is named after one that looks the same."""
+    found, lines = [], [line for ax in axes for line in ax.lines if line.get_label()[:1] != "_"]
+    labels = {repr(look(line)): line.get_label() for line in lines}
     for i, ax in enumerate(axes, start=1):
         where = "".join(f"{s}: " for s in [f"Panel {i}" * (len(axes) > 1), ax.get_title()] if s)
-        for title, header, rows in _tables(ax) if ax.axison else []:
+        for title, header, rows in _tables(ax, labels) if ax.axison else []:
             found.append(table_html(header, rows, html.escape, where + title))
     return "".join(found).replace("\\$", "$")

@@ -2,6 +2,7 @@ import inspect
 
 import numpy as np
 import pytest
+import sweep
 from lessons import ROOT
 from matplotlib.figure import Figure
 from numpy.testing import assert_allclose
@@ -122,3 +123,9 @@ def test_a_relief_is_darker_where_it_is_higher(ax):
     bands = plots.relief(u, v, u, [0, 1, 2])(ax)
     assert [path.vertices[:, 0].max() for path in bands.get_paths()] == [1, 2]
     assert bands.get_facecolor()[0, 0] > bands.get_facecolor()[1, 0]
+
+
+def test_every_colour_has_a_contrast_of_three_with_white():
+    assert sweep.contrast("#E69F00") == pytest.approx(2.25, abs=0.005)
+    cycle = plots.STYLE["axes.prop_cycle"].by_key()["color"]
+    assert min(map(sweep.contrast, [plots.DATA, *cycle, *plots.SAMPLES])) >= 3

@@ -1,13 +1,17 @@
 """Take every control of a live figure through its range. This runs inside a lesson's kernel."""
 
+import re
 import sys
 import time
+from itertools import combinations
 from pathlib import Path
 
 import ipywidgets as widgets
 import numpy as np
 import psutil
+from matplotlib.colors import to_hex, to_rgba
 
+from lecturelib import plots
 from lecturelib.live import Live
 from lecturelib.live.controls import Just, ends, on_a_step
 
@@ -94,6 +98,42 @@ def sweep(figure):
         yield label, time.perf_counter() - began
 
 
+def contrast(colour, alpha=None):
+    """WCAG's ratio between white and a colour that is painted on it."""
+    *rgb, alpha = to_rgba(colour, alpha)
+    rgb = 1 - alpha * (1 - np.array(rgb))
+    linear = np.where(rgb <= 0.04045, rgb / 12.92, ((rgb + 0.055) / 1.055) ** 2.4)
+    return 1.05 / (linear @ [0.2126, 0.7152, 0.0722] + 0.05)
+
+
+def alike_in_grey(a, b):
+    """Whether two lines differ by colour alone. All the samples' purples mean the same."""
+    colours = {"purple" if (c := to_hex(n.get_color())) in plots.SAMPLES else c for n in (a, b)}
+    shapes = {(n.get_linestyle(), n.get_marker(), n.get_fillstyle()) for n in (a, b)}
+    thin, thick = sorted(n.get_ms() if n.get_ls() == "None" else n.get_lw() for n in (a, b))
+    return len(colours) == 2 and len(shapes) == 1 and thick < 1.5 * thin
+
+
+def hard_to_see(ax):
+    """What a reader could miss or mistake in a panel."""
+    lines = [line for line in ax.lines if line.get_color() != "white" and len(line.get_xdata())]
+    for line in lines:
+        if contrast(line.get_color(), line.get_alpha()) < 3:
+            yield f"{line.get_label()} is faint"
+        if line.get_transform() == ax.get_xaxis_transform() and line.get_color() == plots.FOCUS:
+            across = ax.transData.transform([line.get_xdata()[0], ax.get_ylim()[0]])[0]
+            if not ax.bbox.x0 + 2 < across < ax.bbox.x1 - 2:
+                yield "the query hides at the panel's edge"
+    for a, b in combinations(lines, 2):
+        if alike_in_grey(a, b):
+            yield f"{a.get_label()} and {b.get_label()} differ by colour alone"
+    for axis in (ax.xaxis, ax.yaxis):  # the table of numbers would give the position, not the label
+        ticks = getattr(axis.get_major_locator(), "locs", [])
+        for tick, name in zip(ticks, axis.get_major_formatter().format_ticks(ticks), strict=True):
+            if re.fullmatch(r"-?[\d.]+", name) and not np.isclose(float(name), tick):
+                yield f"the tick at {tick} reads {name}"
+
+
 def check_figure(figure):
     name = figure.function.__name__
     assert not figure.error, f"{name} starts with {figure.error}"
@@ -116,7 +156,10 @@ def check_figure(figure):
                 for a in (ax.xaxis, ax.yaxis)
             ]
             assert all(named) or not ax.axison, f"{name} has an unlabelled axis at {label}"
+            assert not (faults := list(hard_to_see(ax))), f"{name} at {label}: {faults}"
         shown.setdefault(label.split(" #")[0], set()).add((figure.frame, figure.caption))
+    captions = {caption for seen in shown.values() for _, caption in seen}
+    assert len(captions) > 1, f"{name} needs a caption that changes with it"
     for control in figure.values:
         assert len(shown[control]) > 1, f"{control} changes nothing in {name}"
     slide(figure, start)

@@ -10,10 +10,10 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 from lessons import LESSONS, read
+from sweep import hard_to_see
 
 from lecturelib.live import Live
 from lecturelib.live.canvas import Canvas
-from lecturelib.live.controls import received
 
 # As prose writes them: −14.9, 1,030, 93%, 2/3, \tfrac{2}{3}, 10^{-6}, ten.
 WORDS = "zero one two three four five six seven eight nine ten".split()  # noqa: SIM905
@@ -51,6 +51,7 @@ def drawn_by(function, canvas, values):
             sys.setprofile(None)
 
     caption = canvas.draw(draw)
+    caption = "\n".join(caption) if isinstance(caption, tuple) else caption
     return SimpleNamespace(**found | {"caption": caption})
 
 
@@ -73,6 +74,8 @@ class Lesson:
     def _still(self, panels=1, size=(760, 320), widths=None):
         def decorate(function):
             self._stills[function.__name__] = drawn_by(function, Canvas(panels, size, widths), {})
+            for ax in np.ravel(self._stills[function.__name__].ax):
+                assert not (ax.axison and (faults := list(hard_to_see(ax)))), faults
             return function
 
         return decorate
@@ -90,12 +93,11 @@ class Lesson:
         if not isinstance(shown := self._names[figure], Live):
             return self._stills[figure]
         asked = (shown.presets[preset] if preset else {}) | values
-        reached = shown._board.checked(asked)
+        reached = shown.checked(asked)
         for name, value in asked.items():
             if isinstance(value, int | float) and isinstance(reached[name], int | float):
                 assert reached[name] == pytest.approx(value), f"{name} cannot be set to {value}"
         canvas = Canvas(shown._canvas.grid, shown._canvas.size, None)
-        reached = {name: received(shown._board.all[name], v) for name, v in reached.items()}
         return drawn_by(shown.function, canvas, shown.values | reached)
 
     def numbers(self, sentence):

@@ -88,7 +88,7 @@ def test_the_prior_returns_in_the_gap_and_a_wide_window_narrows_the_band(lesson)
 
 
 def test_no_bandwidth_suits_both_ends_of_copper(lesson):
-    narrow, wide = lesson.draw("copper", "5 K"), lesson.draw("copper", "30 K")
+    narrow, wide = lesson.draw("copper", "line, 5 K"), lesson.draw("copper", "line, 30 K")
     gap = np.arange(752, 846, 2)
     course = np.interp(gap, lesson.kelvin, lesson.expansion)
     lesson.says("swings about # units off course", np.abs(narrow.model.predict(gap) - course).max())
@@ -142,3 +142,21 @@ def test_problem_3(lesson):
         w = np.exp(-(d**2) / 2)
         s = w * (1 + d**2) + settings[0] ** 2
         assert (mean[0], std[0] ** 2) == pytest.approx((2 * w / s, 1 - w / s))
+
+
+def test_a_preset_keeps_the_query_and_the_degree(lesson):
+    figure = lesson.local_fit
+    figure.set(query=-3, degree=2)
+    for label, bandwidth in [("too large", 2), ("about right", 0.3)]:
+        figure.apply(label)
+        assert figure.values == pytest.approx({"query": -3, "degree": 2, "bandwidth": bandwidth})
+    figure.reset()
+
+
+def test_the_copper_presets_give_the_texts_numbers_in_any_order(lesson):
+    narrow, wide = lesson.numbers("prefers 5 K (# against #)")
+    quoted = [f"error: {narrow}", f"error: {wide}", "At 14 K: fit 0.98"]
+    for label, number in [*zip(lesson.copper.presets, quoted, strict=True)] * 2:
+        lesson.copper.apply(label)
+        assert number in lesson.copper.caption
+    lesson.copper.reset()

@@ -112,3 +112,13 @@ def test_problem_3(lesson, positive, sentence):
     rows = np.arange(400)
     error = selection.leave_one_out(KernelNeighborsClassifier(k=399), rows, rows < positive)
     lesson.says(sentence, 1 - error, exactly=True)
+
+
+def test_a_typed_word_comes_back_after_an_example(lesson):
+    figure = lesson.example_8_4
+    figure.controls["word"].value = "splendid"
+    figure.apply("Example 8.4, k = 3")
+    assert "“horrendous”" in figure.caption and "“splendid” was replaced" in figure.notice
+    figure.undo()
+    assert "“splendid”" in figure.caption
+    figure.reset()

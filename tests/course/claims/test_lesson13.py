@@ -35,7 +35,7 @@ def test_the_ends_of_figure_3(lesson):
 
 def test_a_margin_of_zero_is_not_counted_as_right(lesson):
     drawn = lesson.draw("figure_3", name="linear", data=([0, 1, -1], [0, 1, -1], [1, 1, -1]))
-    assert drawn.margins[0] == 0 and drawn.caption.endswith("wrong side: 1.")
+    assert drawn.margins[0] == 0 and "wrong side: 1." in drawn.caption
 
 
 @pytest.mark.parametrize(("lam", "island"), [(0.003, False), (1e-4, True)])

@@ -101,3 +101,13 @@ def test_problem_3(lesson):
 
     lesson.says("which gives #, # and #.", *map(loss, (0.6, 0.8, 0.99)))
     lesson.says("is zero at $p = #$", optimize.minimize_scalar(loss, bounds=(0.01, 0.99)).x)
+
+
+def test_two_points_have_a_straight_boundary_even_where_p_rounds_to_a_half(lesson):
+    drawn = lesson.draw("three_classifiers", data=([-1, 1], [0, 0], [-1, 1]), bandwidth=0.3)
+    assert np.sum(drawn.averaged == 0.5) > 100
+    for panel in drawn.ax[1:]:
+        (boundary,) = (line for line in panel.lines if line.get_label() == "boundary f = 0")
+        assert np.nanmax(np.abs(boundary.get_xdata())) < 0.01
+        palest = [path.vertices[:, 0] for path in panel.collections[0].get_paths()[2:4]]
+        assert palest[0].max() < 0.01 and palest[1].min() > -0.01

@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 from scipy import stats
+from sweep import gesture
 
 
 def gain(mean, std, best):
@@ -103,3 +104,13 @@ def test_problem_3(lesson):
     lesson.says(
         "= #$, so it takes # trials", np.log(0.05) / np.log(0.95), stats.geom(0.05).ppf(0.95)
     )
+
+
+def test_a_measurement_cannot_be_taken_back(lesson):
+    game = lesson.the_game
+    for x in (-3, -2.75, -2.75):
+        gesture(game, (x, 0))
+    game.undo()
+    np.testing.assert_allclose(game.values["clicks"].x, [0, -3, -2.75, -2.75])
+    assert "Clicks left: 7." in game.caption
+    game.reset()

@@ -427,6 +427,7 @@ def test_the_lessons_main_sliders_redraw(open_notebook, lesson, labels):
             expect(figure.control(label).locator("[disabled]")).to_have_count(0)
         with figure.changes():
             figure.drag_slider(label, 0.9)
+    assert axe.violations(page, ".lecturelib-live, .lecturelib-caption") == []
 
 
 def test_support_vectors_come_and_go_with_epsilon(open_notebook):

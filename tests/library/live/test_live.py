@@ -12,6 +12,7 @@ from lessons import run_lesson
 from PIL import Image
 from sweep import gesture, press
 
+from lecturelib import plots
 from lecturelib.live import (
     Live,
     button,
@@ -25,6 +26,7 @@ from lecturelib.live import (
     text,
     toggle,
 )
+from lecturelib.live.canvas import Canvas
 
 
 def make(function=None, **options):
@@ -32,6 +34,7 @@ def make(function=None, **options):
         """A straight line through the origin."""
         ax.plot([0, 1], [0, slope])
         ax.set(xlim=(0, 1), ylim=(0, 10), xlabel="x", ylabel="y")
+        return f"The slope is {slope:.3g}."
 
     return live(slope=log_slider(0.1, 10, value=1), **options)(function or line)
 
@@ -285,6 +288,22 @@ def test_the_sweep_catches_a_dead_control_and_a_crash_at_one_end():
     broken.function.__name__ = "line"
     with pytest.raises(AssertionError, match="fails at slope"):
         sweep.check_figure(broken)
+
+
+@pytest.mark.parametrize(
+    ("draw", "fault"),
+    [
+        (lambda ax: ax.plot([0, 1], color="#E69F00"), "faint"),
+        (lambda ax: ax.plot([0, 1], "b", [1, 0], "k"), "colour alone"),
+        (lambda ax: ax.axvline(0, color=plots.FOCUS) and ax.set_xlim(0, 1), "hides"),
+        (lambda ax: ax.set_yticks([0, 1], ["0", "10"]), "reads 10"),
+    ],
+)
+def test_the_sweep_catches_what_is_hard_to_see(draw, fault):
+    canvas = Canvas(1, (300, 200), None)
+    canvas.draw(draw)
+    (found,) = sweep.hard_to_see(canvas.axes[0])
+    assert fault in found
 
 
 def in_a_kernel(tmp_path, *cells, then="pass"):

@@ -65,3 +65,19 @@ def test_log_axes_named_bars_contours_and_a_failure():
     np.testing.assert_allclose(np.hypot(*np.array(circle, float).T), 1, atol=0.002)
     shown.controls["count"].value = 0
     assert shown.error and shown.numbers() == ""
+
+
+def test_a_matrix_and_an_unlabelled_line():
+    @live(n=slider(1, 2), panels=3)
+    def shown(ax, n):
+        plots.gram(ax[0], np.array([[1, 2], [3, 4.0]]), x=[10, 20])
+        ax[1].plot([0, 1], [0, 1], "r--", label="red")
+        ax[2].plot([0, 1], [5, 5], "b-", [0, 1], [7, 7], "r--")
+
+    found = tables(shown.numbers())
+    assert found["Panel 1: matrix, x across"] == [
+        ["y", "10.00", "20.00"],
+        ["10.00", "1", "2"],
+        ["20.00", "3", "4"],
+    ]
+    assert found["Panel 3: y against x"][:2] == [["x", "y", "red"], ["0.000", "5.000", "7.000"]]
