@@ -78,7 +78,7 @@ def band(
     """A mean with two standard deviations either side. `of` says whose they are: "f" or "y"."""
     low, high = mean - 2 * std, mean + 2 * std
     ax.plot(x, mean, color=color, label=label, zorder=3)
-    ax.fill_between(x, low, high, fc=(color, 0.2), ec=color, lw=0.4, label=f"{of} ± 2 sd")
+    ax.fill_between(x, low, high, fc=(color, 0.2), ec=color, lw=0.7, label=f"{of} ± 2 sd")
 
 
 def samples(
@@ -177,8 +177,7 @@ def contour(ax: Axes, x: Array, y: Array, z: Array, levels: Sequence[float], **s
     pieces: list[Any] = [contours.lines(level)[0][0] for level in levels]
     gap = [[np.nan, np.nan]]
     xy = np.vstack([gap, *(np.vstack([piece, gap]) for piece in pieces if piece is not None)])
-    look: Any = {"color": DATA, "linewidth": 1.6} | style
-    ax.plot(*xy.T, **look)
+    ax.plot(*xy.T, **{"color": DATA, "linewidth": 1.6} | style)
 
 
 def relief(x: Array, y: Array, z: Array, levels: Any, colors: Any = None) -> Callable[[Axes], Any]:

@@ -12,8 +12,7 @@ function add(parent, tag, className) {
 // Decode first and paint afterwards, so that the canvas is never blank. Stale frames are skipped.
 function painter(model, canvas) {
   const context = canvas.getContext("2d");
-  let painted = null;
-  let busy = false;
+  let [painted, busy] = [null, false];
   return async () => {
     if (busy) return;
     busy = true;
@@ -46,8 +45,7 @@ async function decode(data) {
 
 // Call `react` once the controls have come to rest. It must not interrupt a drag.
 function atRest(model, signal, react) {
-  let timer = null;
-  let held = false;
+  let [timer, held] = [null, false];
   const wait = () => {
     clearTimeout(timer);
     if (!held) timer = setTimeout(react, REST);

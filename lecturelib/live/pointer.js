@@ -23,8 +23,7 @@ function sender(post) {
 }
 
 function listenToPointer(canvas, nominalWidth, send) {
-  let press = null;
-  let lastClick = null;
+  let [press, lastClick] = [null, null];
   const apart = (a, b) => Math.hypot(a.clientX - b.clientX, a.clientY - b.clientY);
   const report = (kind, event) => {
     const box = canvas.getBoundingClientRect();

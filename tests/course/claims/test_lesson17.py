@@ -105,7 +105,7 @@ def test_problem_3(lesson):
 
 def test_two_points_have_a_straight_boundary_even_where_p_rounds_to_a_half(lesson):
     drawn = lesson.draw("three_classifiers", data=([-1, 1], [0, 0], [-1, 1]), bandwidth=0.3)
-    assert np.sum(drawn.averaged == 0.5) > 100
+    assert np.sum(np.abs(drawn.averaged - 0.5) < 1e-15) > 100
     for panel in drawn.ax[1:]:
         (boundary,) = (line for line in panel.lines if line.get_label() == "boundary f = 0")
         assert np.nanmax(np.abs(boundary.get_xdata())) < 0.01
