@@ -32,7 +32,8 @@ def _styled() -> Iterator[None]:
     try:
         yield
     finally:
-        mpl.rcParams.update(before)
+        for key, value in before.items():
+            mpl.rcParams._set(key, value)  # skips the validation, and matplotlib keeps it stable
 
 
 def _data_artists(ax: Axes) -> list[Artist]:

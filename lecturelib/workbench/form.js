@@ -8,6 +8,11 @@ function keepPlainKeys(event) {
   if (!forLab && event.target.closest(".lecturelib-form")) event.stopPropagation();
 }
 
+// Esc hands the focus to the form's cell, where JupyterLab's own keys work again.
+function leaveForm(event) {
+  if (event.key === "Escape") event.target.closest(".lecturelib-form")?.closest(".jp-Cell")?.focus();
+}
+
 function pressNextButton(event) {
   if (event.key !== "Enter" || event.shiftKey || !event.target.matches(".lecturelib-enter input")) return;
   event.target.dispatchEvent(new Event("change", { bubbles: true })); // the text must arrive first
@@ -17,6 +22,7 @@ function pressNextButton(event) {
 if (!globalThis.lecturelibFormKeys) {
   globalThis.lecturelibFormKeys = true; // this module is loaded once for each form
   document.body.addEventListener("keydown", keepPlainKeys);
+  document.body.addEventListener("keydown", leaveForm);
   document.body.addEventListener("keydown", pressNextButton, { capture: true });
 }
 

@@ -313,6 +313,20 @@ def test_the_picture_is_drawn_from_scratch_at_rest_but_not_during_a_drag(open_no
     assert axe.violations(notebook.page, ".lecturelib-live") == []
 
 
+def test_the_form_passes_axe_and_escape_leaves_it(open_notebook):
+    code = "from lecturelib import workbench\nworkbench.Form('copper_expansion')"
+    page = open_notebook(code=code).page
+    form = page.locator(".lecturelib-form")
+    form.get_by_role("button", name="Compare").click()
+    expect(form).to_contain_text("Results for", timeout=lab.PATIENCE)
+    assert axe.violations(page, ".lecturelib-form") == []
+    for label in ("or a path", "inputs"):
+        cells = page.locator(".jp-Notebook .jp-Cell").count()
+        form.get_by_label(label).press("Escape")
+        page.keyboard.press("b")  # JupyterLab's key for a new cell
+        expect(page.locator(".jp-Notebook .jp-Cell")).to_have_count(cells + 1)
+
+
 def test_a_figure_says_when_its_kernel_is_shut_down(open_notebook):
     notebook = open_notebook(code=SLIDERS)
     figure = notebook.figure()
