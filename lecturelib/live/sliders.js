@@ -81,8 +81,8 @@ function improveSliders(root, model, send) {
     event.target.focus();
     select(event);
   });
-  const onKey = (event) => (event.key === "Enter" ? tidyReadout(event.target, send) : stepLogSlider(event, model.get("slow")));
-  root.addEventListener("keydown", onKey, true);
+  const keys = { Enter: ({ target }) => tidyReadout(target, send), Escape: () => root.closest(".jp-Cell")?.focus() };
+  root.addEventListener("keydown", (event) => (keys[event.key] ?? stepLogSlider)(event, model.get("slow")), true);
   root.addEventListener("keydown", (event) => event.key === "Enter" && select(event));
   // A button must not overtake the pointer's events that still wait.
   root.querySelector(".lecturelib-buttons")?.addEventListener("click", (event) => {

@@ -22,7 +22,7 @@ function pressNextButton(event) {
 if (!globalThis.lecturelibFormKeys) {
   globalThis.lecturelibFormKeys = true; // this module is loaded once for each form
   document.body.addEventListener("keydown", keepPlainKeys);
-  document.body.addEventListener("keydown", leaveForm);
+  document.body.addEventListener("keydown", leaveForm, { capture: true });
   document.body.addEventListener("keydown", pressNextButton, { capture: true });
 }
 

@@ -232,6 +232,9 @@ def test_a_students_work_with_the_mouse_and_without(open_notebook):
     figure.type("bandwidth", "51")
     figure.expect_text("bandwidth runs from 0.05 to 5, so 51 became 5.", "notice")
 
+    keys.press("Escape")
+    expect(notebook.page.locator(".jp-Notebook .jp-Cell")).to_be_focused()
+
     figure.text("summary").click()
     expect(figure.root.get_by_role("table", name="data").get_by_role("row")).to_have_count(2)
     figure.click(*EMPTY_SPOT)
