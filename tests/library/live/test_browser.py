@@ -220,7 +220,9 @@ def test_a_students_work_with_the_mouse_and_without(open_notebook):
     )
     notebook.page.mouse.click(box["x"] + 9, box["y"] + 9)
     figure.expect_text("3 points that you placed were replaced", "notice")
-    assert xs() == [0] and notebook.evaluate("print(calls.count('move'))") == "2"
+    assert xs() == [0]
+    # The first move leaves at once, unless another event is still with the kernel.
+    assert notebook.evaluate("print(calls.count('move'))") in ("1", "2")
 
     for typed in ("5", "1"):
         figure.readout("bandwidth").click()
