@@ -177,7 +177,7 @@ def contour(ax: Axes, x: Array, y: Array, z: Array, levels: Sequence[float], **s
     pieces: list[Any] = [contours.lines(level)[0][0] for level in levels]
     gap = [[np.nan, np.nan]]
     xy = np.vstack([gap, *(np.vstack([piece, gap]) for piece in pieces if piece is not None)])
-    ax.plot(*xy.T, **{"color": DATA, "linewidth": 1.6} | style)
+    ax.plot(*xy.T, **dict[str, Any](color=DATA, linewidth=1.6) | style)
 
 
 def relief(x: Array, y: Array, z: Array, levels: Any, colors: Any = None) -> Callable[[Axes], Any]:
