@@ -17,7 +17,9 @@
   const status = make("div", { className: "course-status", role: "status" });
   const key = (name) => `lecturelib ${new URL(".", location).pathname} ${name}`;
 
+  let running = ""; // what to say when Python has nothing to report
   function say({ text, share, failed }) {
+    text ||= running;
     if (status.matches(".failed") && !failed && share !== 0) return; // until Python starts again
     status.classList.toggle("failed", Boolean(failed));
     status.replaceChildren(...(text ? [text] : []), ...(share ? [make("progress", { value: share })] : []));
@@ -103,9 +105,15 @@
       show();
       if (saved) return; // the student's own code is never run unasked: it may not end
       await panel.sessionContext.ready;
-      for (const cell of panel.content.widgets) {
-        if (cell.model.type === "code") cell.constructor.execute(cell, panel.sessionContext).catch(() => {});
+      const cells = panel.content.widgets.filter((cell) => cell.model.type === "code");
+      const runs = cells.map((cell) => cell.constructor.execute(cell, panel.sessionContext).catch(() => {}));
+      for (const [i, run] of runs.entries()) {
+        running = `Running the lesson: cell ${i + 1} of ${cells.length}…`;
+        if (i) say({});
+        await run;
       }
+      running = "";
+      say({});
     }
     shell.currentChanged.connect((_, { newValue }) => welcome(newValue));
     welcome(shell.currentWidget);
