@@ -16,6 +16,7 @@ if not os.environ.get("LECTURELIB_REQUIRE_HOMEWORK"):
 import homework_class as simulated
 import lab
 import nbformat
+import nbgrader.api
 import psutil
 from homework_class import (
     answered,
@@ -365,7 +366,8 @@ import sys
 from pathlib import Path
 from homework.marking import batch, commands
 from homework.marking.course import Homework
-folder = Path(sys.argv[1])
+import nbgrader.api
+folder, nbgrader.api.get_alembic_version = Path(sys.argv[1]), lambda: sys.argv[2]
 homework = Homework(folder / "course", "hw1")
 commands.release(homework, "a seed", folder / "class.csv")
 (homework.results / "feedback").mkdir(parents=True)
@@ -390,7 +392,7 @@ def test_a_course_folder_of_release_8f835b4_opens_with_every_mark(tmp_path):
     zipfile.ZipFile(io.BytesIO(archive.stdout)).extractall(old)
     (tmp_path / "class.csv").write_text("id,name\n007,Student A\nb,Student B")
     environment = simulated.ENVIRONMENT | {"PYTHONPATH": str(old)}
-    command = [simulated.COMMAND[0], "-c", OLD_RUN, tmp_path]
+    command = [simulated.COMMAND[0], "-c", OLD_RUN, tmp_path, nbgrader.api.get_alembic_version()]
     subprocess.run(command, cwd=old, env=environment, check=True)
     homework = Homework(tmp_path / "course", "hw1")
     homework.config.write_text(homework.config.read_text().replace(str(old), str(simulated.ROOT)))

@@ -40,16 +40,8 @@ def uploaded(homework, platform):
         return list(csv.reader(stream, delimiter=separator))
 
 
-@pytest.mark.parametrize(
-    ("platform", "anonymous"),
-    [
-        *((platform, False) for platform in PLATFORMS),
-        ("Moodle", True),
-        pytest.param("Canvas", True, marks=pytest.mark.endurance),
-        pytest.param("Blackboard", True, marks=pytest.mark.endurance),
-        pytest.param("Brightspace", True, marks=pytest.mark.endurance),
-    ],
-)
+@pytest.mark.parametrize("platform", PLATFORMS)
+@pytest.mark.parametrize("anonymous", [False, True])
 def test_a_class_goes_from_its_download_to_its_upload(platform, anonymous, tmp_path):
     homework, rows = small_set(tmp_path, None), sheet_rows(platform, PEOPLE, anonymous)
     first, second = (start_of_name(platform, person, anonymous) for person in PEOPLE[:2])

@@ -8,13 +8,16 @@ import subprocess
 import sys
 from concurrent.futures import Executor, Future
 from contextlib import redirect_stdout
+from copy import deepcopy
+from functools import cache
 from pathlib import Path
 from unittest import mock
 
 import nbformat
+import nbgrader.api
 from nbformat import v4
 
-from homework.marking import batch, commands, converters
+from homework.marking import batch, commands, converters, execute
 from homework.marking.course import Homework, name_of, read
 from homework.marking.model import model_answers
 
@@ -22,6 +25,9 @@ ROOT = Path(__file__).resolve().parents[2]
 COMMAND = [sys.executable, "-m", "homework.marking"]
 ENVIRONMENT = os.environ | {"PYTHONPATH": str(ROOT), "JUPYTER_PREFER_ENV_PATH": "1"}
 PICTURE = "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNk+M9QDwADhgGAWjR9awAAAABJRU5ErkJggg=="
+
+# nbgrader starts another Python to ask this for every new gradebook, which takes seconds.
+nbgrader.api.get_alembic_version = cache(nbgrader.api.get_alembic_version)
 
 
 def run(homework, command, *arguments, **options):
@@ -37,10 +43,32 @@ class HereAndNow(Executor):
         return future
 
 
+EXECUTE, EXECUTED = execute.ExecuteToTheEnd.preprocess, {}
+
+
+def execute_once(step, notebook, resources):
+    """Many tests hand in the same code. It gets a kernel the first time, and the same outputs after."""
+    about, code = resources["nbgrader"], [c for c in notebook.cells if c.cell_type == "code"]
+    homework = Homework(Path(step.config.CourseDirectory.root), about["assignment"])
+    own_id = homework.own_id(about["student"])
+    student = own_id.read_bytes() if own_id.exists() else about["student"]
+    key = (student, homework.checks.read_bytes(), execute.MAX_RUNS, *(c.source for c in code))
+    if key not in EXECUTED:
+        run, _ = EXECUTE(step, notebook, resources)
+        outputs = [each.outputs for each in run.cells if each.cell_type == "code"]
+        EXECUTED[key] = outputs, run.metadata.notes[len(notebook.metadata.notes) :]
+    outputs, notes = deepcopy(EXECUTED[key])
+    for each, shown in zip(code, outputs, strict=True):
+        each.outputs = shown
+    notebook.metadata.notes += notes
+    return notebook, resources
+
+
 def mark(homework, download=None, students=None, again=False, **choices):
     """`mark` without the seconds that starting its processes takes. Returns what it printed."""
     in_process = mock.patch.object(batch, "ProcessPoolExecutor", lambda *_: HereAndNow())
-    with in_process, redirect_stdout(io.StringIO()) as said:
+    once = mock.patch.object(execute.ExecuteToTheEnd, "preprocess", execute_once)
+    with in_process, once, redirect_stdout(io.StringIO()) as said:
         commands.mark(homework, download, students, 1, again, commands.Choices(**choices))
     return said.getvalue()
 
