@@ -7,6 +7,8 @@ import re
 import pytest
 from lessons import EXERCISES, LESSONS, ROOT, read
 
+from tools.site.pages.slide_text import without_slides
+
 each_notebook = pytest.mark.parametrize("path", LESSONS, ids=lambda path: path.stem)
 each_lesson = pytest.mark.parametrize("path", LESSONS[1:], ids=lambda path: path.stem)
 
@@ -94,7 +96,7 @@ def test_lesson_has_the_common_anatomy_and_all_its_exercises(path):
 @each_lesson
 def test_the_stated_minutes_follow_the_teaching_guides_rule(path):
     cells = read(path).cells
-    prose = "\n".join(cell.source for cell in cells if cell.cell_type == "markdown")
+    prose = "\n".join(without_slides(c.source) for c in cells if c.cell_type == "markdown")
     main_line = prose.split("## Check yourself")[0]
     words = re.sub(
         r"<details><summary><b>Derivation.*?</details>|\$\$.*?\$\$", "", main_line, flags=re.S
