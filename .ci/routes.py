@@ -214,6 +214,7 @@ def lowest(home: Path) -> None:
         "--dist=loadfile",
         "-m",
         "not browser",
+        "--ignore=tests/tooling",  # the site has its own extra, and its own route
         cwd=repository,
         **WITHOUT_NBGRADER,
     )
@@ -223,7 +224,7 @@ def clone(home: Path) -> None:
     """The README's two commands on Python 3.13, from another directory, in an awkward path."""
     script = checkout(home / "José's kernel course") / "run.py"
     library = ["tests", "-m", "not browser", "-k", "not every_control"]  # `wheel` runs the lessons
-    run(python("3.13"), script, "test", "-q", "-n2", *library, cwd=home, **WITHOUT_NBGRADER)
+    run(python("3.13"), script, "test", "-q", "--ignore=tests/tooling", *library, cwd=home)
     (link,) = script.parent.glob(".venv/lib/*/site-packages/*lecturelib.pth")
     link.unlink()  # as good as hidden, which it is in iCloud's Documents
     use(home, [python("3.13"), script])

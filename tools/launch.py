@@ -21,9 +21,10 @@ class Command(NamedTuple):
     program: list[str]  # Python's arguments, before those that the user typed
 
 
+ON_ALL_CORES = ["-n", "auto", "--dist", "loadfile"]  # a notebook's cells must stay together
 # run.py's docstring describes each of these.
 COMMANDS = {
-    "test": Command("test,site,homework", ["-m", "pytest"]),
+    "test": Command("test,site,homework", ["-m", "pytest", *ON_ALL_CORES]),
     "homework": Command("homework", ["-m", "homework.marking"]),
     "refresh": Command("", ["tools/refresh.py"]),
     "site": Command("site", ["-m", "tools.site"]),

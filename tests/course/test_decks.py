@@ -31,7 +31,9 @@ def test_slides_are_short_and_each_question_has_its_picture_and_its_answer(path)
         if slide.kind == "figure":
             assert len(slide.steps) == len(slide.questions), slide.heading
             assert all(question.count("?") <= 1 for question in slide.questions), slide.questions
-            assert max(map(count_words, slide.questions + slide.steps), default=0) <= 45, slide.heading
+            assert max(map(count_words, slide.questions + slide.steps), default=0) <= 45, (
+                slide.heading
+            )
         elif slide.heading not in ("Check yourself", "Summary"):
             assert count_words(" ".join([slide.body, *slide.steps])) <= 45, slide.heading
     titles = [slide.heading for slide in slides if slide.heading != "Check yourself"]

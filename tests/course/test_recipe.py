@@ -1,4 +1,4 @@
-"""Follow the teaching guide's recipe for a new lesson in a copy of the project, and test the result."""
+"""Follow the manual's recipe for a new lesson in a copy of the project, and test the result."""
 
 import os
 import re
@@ -25,7 +25,7 @@ def with_row(text, start, replacing):
 
 
 def test_the_recipe_for_a_lesson_gives_one_that_passes(tmp_path):
-    guide = (ROOT / "docs/teaching.md").read_text(encoding="utf-8")
+    guide = (ROOT / "docs/writing.md").read_text(encoding="utf-8")
     assert f"Copy `notebooks/{MODEL}.ipynb` and `notebooks/exercises/{MODEL}.py`" in guide
     project = tmp_path / "project"
     shutil.copytree(ROOT, project, ignore=shutil.ignore_patterns(".*", "__pycache__"))

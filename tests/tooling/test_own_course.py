@@ -15,6 +15,7 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
 from tools.site.build import build
 from tools.site.cache import BuildError
+from tools.site.course import file as course_file
 from tools.site.course.edition import edition, without_solutions
 from tools.site.course.file import SHIPPED, read_course
 
@@ -230,6 +231,13 @@ def test_the_shipped_course_has_every_lesson_unchanged_and_can_leave_out_its_sou
         prose = " ".join(cell.source for cell in alone.cells if cell.cell_type == "markdown")
         assert not re.search(r"\*\*Beside the slides|Covers lecture", prose), page.name
         assert "**Sources.**" in prose
+
+
+def test_a_lesson_that_the_shipped_file_does_not_list_is_still_built(tmp_path, monkeypatch):
+    read_text(tmp_path, f"pages = {[path.stem for path in LESSONS[1:]]}")
+    monkeypatch.setattr(course_file, "SHIPPED", tmp_path / "course.toml")
+    pages = course_file.shipped_course(date.today()).pages
+    assert [page.path for page in pages] == [*LESSONS[1:], LESSONS[0]]
 
 
 def test_a_fold_inside_a_solution_is_withheld_with_it():

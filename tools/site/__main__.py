@@ -10,7 +10,7 @@ from pathlib import Path
 
 from .build import FRAMES, build
 from .cache import ROOT, BuildError
-from .course.file import SHIPPED, course_of, day, read_course
+from .course.file import course_of, day, read_course, shipped_course
 from .course.model import LESSONS, Course
 
 
@@ -40,7 +40,7 @@ def _course(options: argparse.Namespace) -> Course:
     if options.notebooks:
         course = course_of(list(dict.fromkeys(options.notebooks)), on)
     else:
-        course = read_course(options.course or SHIPPED, on)
+        course = read_course(options.course, on) if options.course else shipped_course(on)
     return replace(course, title=options.title or course.title, repository=options.repository)
 
 

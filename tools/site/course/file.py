@@ -4,6 +4,7 @@ import difflib
 import re
 import tomllib
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from datetime import date, datetime
 from pathlib import Path
 from typing import Any
@@ -123,6 +124,14 @@ def read_course(path: Path, on: date) -> Course:
         raise BuildError(f"{where}: {error}") from None
     names = table.get("title", TITLE), table.get("lecturer", "")
     return _checked(Course(parts, on, *names, logo, macros, table.get("source_lectures", True)))
+
+
+def shipped_course(on: date) -> Course:
+    """A lesson that was added to notebooks/, but not to the file there, comes last."""
+    course = read_course(SHIPPED, on)
+    listed = [page.path for part in course.parts for page in part.pages]
+    added = [Page(path, LESSONS) for path in shipped_lessons() if path not in listed]
+    return replace(course, parts=[*course.parts, Part(added, "More lessons")]) if added else course
 
 
 def course_of(notebooks: Sequence[Path], on: date) -> Course:

@@ -27,7 +27,11 @@ def slides_in(sources: Sequence[str], say: Callable[[str], None]) -> Iterator[tu
         for source in sources if part else sources[:1]:
             for found in re.findall(r"\$\$.+?\$\$", without_slides(source), re.S):
                 if part in found:
-                    return "\n" + re.sub(r"\\label\{.*?\}", "", found) + "\n"
+                    return (
+                        "\n"
+                        + re.sub(r"\\label\{.*?\}|(?<!\\)(?<!right)[.,](?=\s*\$\$)", "", found)
+                        + "\n"
+                    )
         say(f"A slide asks for {asked[0]}, but the lesson displays no such equation.")
         return ""
 
