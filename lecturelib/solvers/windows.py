@@ -8,8 +8,9 @@ import numpy as np
 import scipy
 from numpy.lib.stride_tricks import sliding_window_view
 
-from ..contract import Array, at_most, within_memory
+from ..contract import Array, at_most, chunks, within_memory
 from ..features import count_monomials, monomials
+from ..kernels.stationary import squared_distances
 
 MOST_COLUMNS = 4000
 IN_CACHE = 90_000  # entries of X̃, for all the queries of a chunk
@@ -24,7 +25,7 @@ class Neighbourhood(NamedTuple):
     y: Array
     r2: Array  # ‖x − x_i‖², or infinity for a point that is left out
     x_tilde: Array  # the same monomials, where the fit is evaluated
-    first: Array  # the place of the first point in `Windows.rows`
+    first: Any  # the place of the first point in `Windows.rows`; one number if all share it
 
 
 class Windows:
@@ -62,31 +63,36 @@ class Windows:
 
     def chunks(self, queries: Array, skip_self: bool = False) -> Iterator[slice]:
         """Slices of the queries whose design matrices fit in the processor's cache."""
+        if self.reach == np.inf or not len(queries):
+            yield from chunks(len(queries), len(self.y) * self.columns, IN_CACHE)
+            return
         first, last = self._windows(queries, skip_self)
         sizes, start = np.maximum(last - first, 1) * self.columns, 0
         while start < len(queries):  # every query of a slice gets the widest window in it
             widest = np.maximum.accumulate(sizes[start : start + IN_CACHE // sizes[start]])
             count = np.count_nonzero(widest * np.arange(1.0, len(widest) + 1) <= IN_CACHE)
             yield slice(start, start := start + max(int(count), 1))
-        if not len(queries):
-            yield slice(0)
 
     def around(self, queries: Array, at: Array, leave_out: Array | None = None) -> Neighbourhood:
         """Each query's points, and x̃ `at` some points. `leave_out` names a row for each query."""
-        first, last = self._windows(queries, skip_self=leave_out is not None)
-        width = (last - first).max() if len(first) else len(self.y)
-        if len(first) and last.max() - first.min() < 1.3 * width:  # one window saves copying
-            first, width = np.full_like(first, first.min()), last.max() - first.min()
-        first = np.minimum(first, len(self.y) - width)
-        X, y = (_taken(values, first, width) for values in (self.XT, self.y))
-        with np.errstate(over="ignore"):
-            r2 = reduce(np.add, [(x - q[:, None]) ** 2 for x, q in zip(X, queries.T, strict=True)])
+        first, width = 0, len(self.y)
+        if self.reach < np.inf and len(queries):
+            starts, stops = self._windows(queries, skip_self=leave_out is not None)
+            first, width = starts.min(), stops.max() - starts.min()
+            if width > 1.3 * (own := (stops - starts).max()):  # else one window saves copying
+                first, width = np.minimum(starts, len(self.y) - own), own
+        X, y = _taken(self.XT, first, width), _taken(self.y, first, width)
+        if X.shape[1] == 1:
+            r2 = squared_distances(queries, X[:, 0].T)
+        else:
+            with np.errstate(over="ignore"):
+                r2 = reduce(np.add, (X - queries.T[..., None]) ** 2)
         if leave_out is not None:
             r2[_taken(self.rows, first, width) == leave_out[:, None]] = np.inf
         if self.min_weight:
             r2[r2 > r2.min(axis=1, keepdims=True) + self.reach] = np.inf
 
-        origin = queries.T if self.origin == "query" else np.zeros_like(queries.T)
+        origin = np.zeros_like(queries.T) if self.origin == "zero" else queries.T
         if self.origin == "anywhere":  # the nearest point keeps the most digits
             origin = self.XT[:, first + r2.argmin(axis=1)]
         X_tilde = [1.0, *self._powers(X - origin[..., None])]
@@ -107,8 +113,6 @@ class Windows:
 
     def _windows(self, queries: Array, skip_self: bool) -> tuple[Array, Array]:
         """Where each query's window starts and stops among the sorted points."""
-        if self.reach == np.inf:
-            return np.zeros(len(queries), dtype=int), np.full(len(queries), len(self.y))
         along, centre = self.XT[self.axis], queries[:, self.axis]
         if self.min_weight:
             needed = self.tree.query(queries, k=[1 + skip_self])[0][:, 0]
@@ -120,8 +124,8 @@ class Windows:
         return along.searchsorted(centre - radius), along.searchsorted(centre + radius, "right")
 
 
-def _taken(values: Array, first: Array, width: int) -> Array:
-    """Each query's window of the last axis. If all have the same, they share one row."""
-    if not len(first) or first.min() == first.max():
-        return values[..., None, first.max(initial=0) :][..., :width]
+def _taken(values: Array, first: Any, width: int) -> Array:
+    """Each query's window of the last axis. If `first` is one number, they share one row."""
+    if not isinstance(first, np.ndarray):
+        return values[..., None, first : first + width]
     return sliding_window_view(values, width, axis=-1)[..., first, :]
