@@ -141,10 +141,10 @@ def clamped(control: Any, asked: Any) -> str:
 
 
 def on_a_step(control: Any, value: float) -> Any:
-    """The nearest value at which a slider's handle can rest."""
+    """The nearest value that a slider can give its function."""
     if not isinstance(control, widgets.FloatLogSlider):
         value = round(control.min + round((value - control.min) / control.step) * control.step, 12)
-    return allowed(control, value)
+    return received(control, allowed(control, value))
 
 
 def received(control: Any, value: Any) -> Any:

@@ -8,8 +8,7 @@ from typing import Any
 import ipywidgets as widgets
 import numpy as np
 
-from lecturelib.live import Live, Points
-from lecturelib.live.controls import allowed, ends, on_a_step, received
+from lecturelib.live import Live, Points, ends, on_a_step
 
 PRESSES = 3  # how many values a button goes round
 
@@ -68,7 +67,7 @@ def _evenly(control: Any, steps: int) -> list[float]:
     if isinstance(control, widgets.FloatLogSlider):
         reach = 0.45 * math.log(high / low) / (steps - 1)
         inner = [_roundest(v, reach) for v in np.geomspace(low, high, steps)[1:-1]]
-        return [received(control, allowed(control, v)) for v in [low, *inner, high]]
+        return [on_a_step(control, v) for v in [low, *inner, high]]
     stride = max(round((high - low) / control.step) // (steps - 1), 1) * control.step
     even = low + stride * np.arange(round((high - low) / stride) + 1)
     if len(even) > 1.25 * steps:

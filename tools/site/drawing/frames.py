@@ -10,9 +10,7 @@ from typing import Any, NamedTuple
 from IPython.display import display
 from PIL import Image
 
-from lecturelib.live import Live
-from lecturelib.live.figure import on_screen
-from lecturelib.live.outputs import caption_html
+from lecturelib.live import Live, caption_html, on_screen
 
 from ..cache import FRAMES_MIME, digest, store
 from .grid import plan
