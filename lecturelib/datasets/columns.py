@@ -97,7 +97,7 @@ class Column:
         self.blanks = {text for text in others if is_blank(text)}
         self.words = [text for text in others if text not in self.blanks]
         self.in_digits = in_digits(cell for cell in self.cells if cell not in others)
-        self.periods = periods(self.words)
+        self.periods = periods(self.words) if self.words else {}
         self.dates = [text for text in self.words if text in self.periods or DATE.fullmatch(text)]
 
         filled = len(cells) - sum(others[blank] for blank in self.blanks)
