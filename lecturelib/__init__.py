@@ -6,4 +6,4 @@ from .models import *  # noqa: F403
 
 __version__ = "0.1.0"
 __all__ = ["NumericalWarning", "features", "kernels", "selection"]
-__all__ += models.__all__
+__all__ += [name for name, value in vars(models).items() if isinstance(value, type)]

@@ -1,12 +1,12 @@
 """What a user can ask of every model: its settings by name, and a score."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator
 from typing import Any, ClassVar, Self
 
 import numpy as np
 
 from .limits import chunks
-from .parameters import changed_parameters, named_parameters
+from .parameters import Named
 from .validation import (
     Array,
     Inputs,
@@ -25,7 +25,7 @@ class NotFittedError(ValueError, AttributeError):
     """A model was asked for something that only `fit` can provide."""
 
 
-class Model:
+class Model(Named):
     """A method's settings are its dataclass fields; what `fit` learns ends in an underscore."""
 
     X_: Array
@@ -34,15 +34,10 @@ class Model:
     _estimator_type: ClassVar[str]
     _has_prior: ClassVar[bool] = False  # so it can predict with no data
     _two_classes: ClassVar[bool] = False
-    _defaults: ClassVar[Mapping[str, Any]] = {}  # what a part given as None stands for
-
-    def get_params(self, deep: bool = True) -> dict[str, Any]:
-        """The settings by name; with `deep`, also those like `kernel__bandwidth`."""
-        return named_parameters(self, deep, self._defaults)
 
     def set_params(self, **params: Any) -> Self:
         """Change settings for the next `fit`."""
-        vars(self).update(changed_parameters(self, params, self._defaults))
+        vars(self).update(self._changed(params))
         return self
 
     @property

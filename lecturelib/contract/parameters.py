@@ -2,20 +2,45 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, fields, replace
-from typing import Any, Self
+from typing import Any, ClassVar, Self
+
+
+class Named:
+    """Gives a dataclass's fields by name."""
+
+    _defaults: ClassVar[Mapping[str, Any]] = {}  # what a part given as None stands for
+
+    def get_params(self: Any, deep: bool = True) -> dict[str, Any]:
+        """The settings by name; with `deep`, also those like `kernel__bandwidth`."""
+        params = {field.name: getattr(self, field.name) for field in fields(self)}
+        for name, value in list(params.items()) if deep else []:
+            part = self._defaults.get(name) if value is None else value
+            if isinstance(part, Immutable):
+                params |= {f"{name}__{key}": inner for key, inner in part.get_params().items()}
+        return params
+
+    def _changed(self, changes: dict[str, Any]) -> dict[str, Any]:
+        """The fields after `changes`, where `a__b` swaps in a changed copy of `a`."""
+        params = self.get_params(deep=False)
+        for key in sorted(changes, key=lambda key: key.count("__")):  # a part before its parameters
+            name, _, inner = key.partition("__")
+            part: Any = self._defaults.get(name) if params.get(name) is None else params[name]
+            if name not in params or (inner and not isinstance(part, Immutable)):
+                known = ", ".join(self.get_params())
+                raise ValueError(
+                    f"{type(self).__name__} has no parameter {key!r}. Choose from: {known}."
+                )
+            params[name] = part.replace(**{inner: changes[key]}) if inner else changes[key]
+        return params
 
 
 @dataclass(frozen=True, eq=False)
-class Immutable:
+class Immutable(Named):
     """A kernel or a feature map: a value that is changed only by making a copy."""
-
-    def get_params(self, deep: bool = True) -> dict[str, Any]:
-        """The parameters by name; with `deep`, also those of the parts."""
-        return named_parameters(self, deep)
 
     def replace(self, **params: Any) -> Self:
         """A copy with some parameters changed, such as `replace(k1__bandwidth=2)`."""
-        return replace(self, **changed_parameters(self, params))
+        return replace(self, **self._changed(params))
 
     def __sklearn_clone__(self) -> Self:
         return self
@@ -24,33 +49,3 @@ class Immutable:
         """For `__post_init__`: check each named field, and keep the value that its check returns."""
         for name, check in checks.items():
             object.__setattr__(self, name, check(name, getattr(self, name)))
-
-
-def named_parameters(
-    owner: Any, deep: bool, defaults: Mapping[str, Any] | None = None
-) -> dict[str, Any]:
-    """The dataclass fields of `owner`. `defaults` says what a part given as None stands for."""
-    params = {field.name: getattr(owner, field.name) for field in fields(owner)}
-    for name, value in list(params.items()) if deep else []:
-        part = (defaults or {}).get(name) if value is None else value
-        if isinstance(part, Immutable):
-            params |= {f"{name}__{key}": inner for key, inner in part.get_params().items()}
-    return params
-
-
-def changed_parameters(
-    owner: Any, changes: dict[str, Any], defaults: Mapping[str, Any] | None = None
-) -> dict[str, Any]:
-    """The fields of `owner` after `changes`, where `a__b` swaps in a changed copy of `a`."""
-    params = named_parameters(owner, deep=False)
-    for key in sorted(changes, key=lambda key: key.count("__")):  # a part before its parameters
-        name, _, inner = key.partition("__")
-        part = params.get(name)
-        part = (defaults or {}).get(name) if part is None else part
-        if name not in params or (inner and not isinstance(part, Immutable)):
-            known = ", ".join(named_parameters(owner, True, defaults))
-            raise ValueError(
-                f"{type(owner).__name__} has no parameter {key!r}. Choose from: {known}."
-            )
-        params[name] = part.replace(**{inner: changes[key]}) if part and inner else changes[key]
-    return params

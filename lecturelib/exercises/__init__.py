@@ -4,7 +4,6 @@ import copy
 import difflib
 import functools
 import html
-import importlib
 import re
 import runpy
 import sys
@@ -39,11 +38,8 @@ def find(name: str | Callable[..., Any]) -> Exercise:
         EXERCISES.update(own)
     if name not in EXERCISES:
         near = difflib.get_close_matches(name[:60].lower(), [*EXERCISES, *_shipped()], n=1)
-        advice = (
-            f'Did you mean "{near[0]}"?'
-            if near
-            else "Use the name that the lesson gave the function."
-        )
+        otherwise = "Use the name that the lesson gave the function."
+        advice = f'Did you mean "{near[0]}"?' if near else otherwise
         raise ValueError(f"There is no exercise called {name[:60]!r}. {advice}")
     return EXERCISES[name]
 
@@ -53,13 +49,12 @@ def _say(message: str, status: str) -> None:
     if not (ipython and hasattr(ipython.get_ipython(), "kernel")):
         print(message)
         return
-    style = (
-        f"border-left: 4px solid {_COLOURS.get(status, '#D55E00')}; margin: 0; padding: 4px 10px"
-    )
+    from IPython.display import display
+
+    colour = _COLOURS.get(status, "#D55E00")
+    style = f"border-left: 4px solid {colour}; margin: 0; padding: 4px 10px"
     box = f'<pre style="{style}; white-space: pre-wrap; word-break: normal">{html.escape(message)}</pre>'
-    importlib.import_module("IPython.display").display(
-        {"text/html": box, "text/plain": message}, raw=True
-    )
+    display({"text/html": box, "text/plain": message}, raw=True)
 
 
 def check(function: Callable[..., Any]) -> Verdict:

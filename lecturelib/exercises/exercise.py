@@ -204,13 +204,8 @@ def _unfinished(result: Any) -> bool:
 def _does_something(function: Function) -> bool:
     """Whether the body uses a variable, which `...`, `pass` and a docstring do not."""
     code = getattr(function, "__code__", None)
-    return bool(
-        code
-        and any(
-            "LOAD_FAST" in step.opname or "LOAD_GLOBAL" in step.opname
-            for step in dis.Bytecode(code)
-        )
-    )
+    steps = dis.get_instructions(code) if code else []
+    return any("LOAD_FAST" in step.opname or "LOAD_GLOBAL" in step.opname for step in steps)
 
 
 def _holds(symptom: Callable[..., bool], trial: Trial) -> bool:

@@ -36,12 +36,10 @@ def failure(function: Function, name: str, error: BaseException) -> list[str]:
     lines = [f"{name} raised {type(error).__name__}: {error}"]
     if isinstance(error, OutOfTime):
         lines = [f"{name} did not finish, so it was stopped. Look for a loop that never ends."]
-    frames = [frame for frame, _ in traceback.walk_tb(error.__traceback__)]
-    for frame, at in reversed(
-        list(zip(frames, traceback.extract_tb(error.__traceback__), strict=True))
-    ):
-        if frame.f_globals is getattr(function, "__globals__", None):
-            return [*lines, f"It was at line {at.lineno}, in {at.name}:  {at.line}".rstrip(": ")]
+    notebook = getattr(function, "__globals__", None)
+    own = [step for step in traceback.walk_tb(error.__traceback__) if step[0].f_globals is notebook]
+    for at in traceback.StackSummary.extract(iter(own[-1:])):
+        lines.append(f"It was at line {at.lineno}, in {at.name}:  {at.line}".rstrip(": "))
     return lines
 
 

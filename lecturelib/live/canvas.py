@@ -1,8 +1,7 @@
 """Redraw a matplotlib figure quickly: paint the data over a cached picture of everything else."""
 
 import io
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Sequence
 from functools import partial
 from types import FunctionType
 from typing import Any, NamedTuple
@@ -22,18 +21,6 @@ from ..contract import Array
 from ..plots import STYLE
 
 DPI = 100  # at scale 1, so that a size in pixels is 100 times the size in inches
-
-
-@contextmanager
-def _styled() -> Iterator[None]:
-    """Like `rc_context`, which would copy every one of matplotlib's settings for each frame."""
-    before = {key: mpl.rcParams[key] for key in STYLE}
-    mpl.rcParams.update(STYLE)
-    try:
-        yield
-    finally:
-        for key, value in before.items():
-            mpl.rcParams._set(key, value)  # skips the validation, and matplotlib keeps it stable
 
 
 def _data_artists(ax: Axes) -> list[Artist]:
@@ -108,7 +95,7 @@ class Canvas:
         `afresh` makes new ones.
         """
         self._reusable &= not afresh
-        with _styled():
+        with mpl.rc_context(STYLE):
             try:
                 for ax in self.axes if self._reusable else []:
                     self._empty(ax)
@@ -213,7 +200,7 @@ class Canvas:
 
     def render(self) -> Image.Image:
         """The picture of what was last drawn."""
-        with _styled():
+        with mpl.rc_context(STYLE):
             entries = self._legend_entries()
             decoration = self._decoration(entries)
             front = [a for ax in self.axes if self._reusable for a in _foreground(ax)]

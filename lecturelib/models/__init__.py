@@ -1,4 +1,5 @@
 """The methods of the course. The package re-exports each."""
+# ruff: noqa: F401
 
 from ..contract import NotFittedError
 from .gaussian_process import GaussianProcess
@@ -11,21 +12,3 @@ from .local import BayesianLocalRegression, LocalRegression
 from .rbf_network import RBFNetwork
 from .sparse_gaussian_process import SparseGaussianProcess
 from .support_vector import SupportVectorClassifier, SupportVectorRegression
-
-__all__ = [
-    "BayesianLinearRegression",
-    "BayesianLocalRegression",
-    "GaussianProcess",
-    "GaussianProcessClassifier",
-    "KernelLogisticRegression",
-    "KernelNeighborsClassifier",
-    "KernelRidge",
-    "LeastSquares",
-    "LocalRegression",
-    "NotFittedError",
-    "RBFNetwork",
-    "Ridge",
-    "SparseGaussianProcess",
-    "SupportVectorClassifier",
-    "SupportVectorRegression",
-]

@@ -63,19 +63,14 @@ def predicting_in_units_of_y(predict: Method) -> Method:
     ) -> Array | tuple[Array, Array]:
         if return_std and return_cov:
             raise ValueError("Ask for return_std or return_cov: std is √diag(covariance).")
-
-        def answer(X: Array) -> Array | tuple[Array, Array]:
-            return predict(self, X, return_std, include_noise, return_cov)
-
-        X = self._queries(X)
+        X, level, unit = self._queries(X), self.y_mean_, self.y_std_
         if return_cov:
             refuse_too_many(len(X), self.max_points, "Ask for fewer points, or for return_std")
-        result = answer(X) if return_cov else in_chunks(self, answer, X)
-        if not (return_std or return_cov):
-            return self.y_mean_ + self.y_std_ * np.asarray(result)
-        mean, spread = result
-        spread *= self.y_std_**2 if return_cov else self.y_std_
-        return self.y_mean_ + self.y_std_ * mean, spread
+            mean, covariance = predict(self, X, include_noise=include_noise, return_cov=True)
+            covariance *= unit**2
+            return level + unit * mean, covariance
+        found = in_chunks(self, lambda part: predict(self, part, return_std, include_noise), X)
+        return (level + unit * found[0], unit * found[1]) if return_std else level + unit * found
 
     return cast(Method, checked)
 

@@ -57,8 +57,9 @@ def compare(
     _check_inputs(X.iloc[used])
 
     gp = "sparse Gaussian process" if many else "Gaussian process"
-    moments, held_out = np.empty((len(table), 3)), np.zeros(len(table), dtype=bool)
-    guesses, fitted_on = [], {}
+    status = np.full(len(table), "left out", dtype=object)
+    status[np.isnan(y)], status[used] = "no target", "training"
+    moments, guesses, fitted_on = np.empty((len(table), 3)), [], {}
     with progress("Comparing") as bar, one_thread(), unwarned():
         report, steps = report or bar, len(METHODS) + 1
         for number, (train, held) in enumerate(folds):
@@ -75,17 +76,15 @@ def compare(
                 guess[name] = data.predict(model, X.iloc[scored])
                 fitted_on[name] = len(model.y_)
                 del model
-            moments[held], held_out[held] = Predictor.fit(data)(X.iloc[held]), True
+            moments[held], status[held] = Predictor.fit(data)(X.iloc[held]), "held out"
             guess[gp], fitted_on[gp] = moments[scored, 0], len(data.y)
             guesses.append(guess)
             del data
         report(len(folds) / (len(folds) + 1))
         data = Training.of(X.iloc[used], y[used], split.take(used), many)
         final = Predictor.fit(data)
-        moments[~held_out] = final(X[~held_out])
+        moments[status != "held out"] = final(X[status != "held out"])
 
-    status = np.full(len(table), "left out", dtype=object)
-    status[np.isnan(y)], status[used], status[held_out] = "no target", "training", "held out"
     doubts, new = np.full(len(table), "", dtype=object), np.isin(status, ["no target", "left out"])
     doubts[new] = final.recipe.doubts(X[new])
     moments[doubts != "", 1:] = np.nan

@@ -150,9 +150,8 @@ class Report:
 
     def clear(self) -> None:
         self.result, self.png, self.code = None, b"", ""
-        self._written: dict[
-            tuple[Path, str], str
-        ] = {}  # the last file and method saved, and its notes
+        # The last file and method saved, and its notes.
+        self._written: dict[tuple[Path, str], str] = {}
         self.mark(outdated=False)
         show(self.widget, False)
         self.along.options = self.method.options = []
