@@ -18,7 +18,7 @@ def _designs(rng: np.random.Generator) -> Iterator[Array]:
     lambda rng: [(Phi,) for Phi in _designs(rng)],
     hints=[
         "Entry (i, j) is the scalar product of rows i and j of Phi.",
-        "One matrix product does it. An N × D matrix times a D × N matrix is N × N.",
+        "You need only one matrix product. An N × D matrix times a D × N matrix is N × N.",
     ],
 )
 def gram_from_features(Phi: Array) -> Array:
@@ -48,7 +48,7 @@ def _regressions(rng: np.random.Generator) -> Iterator[Case]:
 @exercise(
     _regressions,
     hints=[
-        "Solve (ΦΦᵀ + λI) α = y. The identity has one row for each point: np.eye(len(y)).",
+        "Solve (ΦΦᵀ + rI) α = y, where r is `ridge`. The identity has one row for each point: np.eye(len(y)).",
         "Phi_star @ Phi.T holds the scalar products of queries with points. Multiply it by α.",
     ],
 )
@@ -58,24 +58,24 @@ def dual_predict(Phi: Array, y: Array, Phi_star: Array, ridge: float) -> Array:
 
 
 @dual_predict.mistake(
-    "your code works only when N = D. ΦΦᵀ is N × N, so it needs the N × N identity, not the D × D."
+    "your code works only when N = D. ΦΦᵀ is N × N, so it needs the N × N identity, not the D × D one."
 )
 def _wrong_identity(Phi: Array, y: Array, Phi_star: Array, ridge: float) -> Array:
     return Phi_star @ Phi.T @ np.linalg.solve(Phi @ Phi.T + ridge * np.eye(Phi.shape[1]), y)
 
 
-@dual_predict.mistake("you added λ to every entry of ΦΦᵀ. It belongs on the diagonal only.")
+@dual_predict.mistake("you added the ridge to every entry of ΦΦᵀ. It belongs on the diagonal only.")
 def _ridge_everywhere(Phi: Array, y: Array, Phi_star: Array, ridge: float) -> Array:
     return Phi_star @ Phi.T @ np.linalg.solve(Phi @ Phi.T + ridge, y)
 
 
-@dual_predict.mistake("you added Nλ to the diagonal. In this lesson's formula it is λ alone.")
+@dual_predict.mistake("you added N times the ridge to the diagonal. Add the ridge alone.")
 def _ridge_times_n(Phi: Array, y: Array, Phi_star: Array, ridge: float) -> Array:
     return dual_predict.reference(Phi, y, Phi_star, len(y) * ridge)
 
 
 @dual_predict.mistake(
-    "that is α, one coefficient for each point. Multiply it by the queries' scalar products."
+    "that is α, one coefficient for each point. To predict, multiply Phi_star @ Phi.T by α."
 )
 def _only_alpha(Phi: Array, y: Array, Phi_star: Array, ridge: float) -> Array:
     return np.linalg.solve(Phi @ Phi.T + ridge * np.eye(len(y)), y)
@@ -109,7 +109,7 @@ def _no_noise(Phi: Array, noise_std: float, precision: float) -> Array:
     return marginal_covariance.reference(Phi, 0.0, precision)
 
 
-@marginal_covariance.mistake("you added σ to the diagonal, where σ² belongs.")
+@marginal_covariance.mistake("you added σ to the diagonal. Add the variance σ² instead.")
 def _sigma_not_squared(Phi: Array, noise_std: float, precision: float) -> Array:
     return marginal_covariance.reference(Phi, np.sqrt(noise_std), precision)
 

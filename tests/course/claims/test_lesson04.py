@@ -8,7 +8,9 @@ from lecturelib.kernels import Linear, SquaredExponential, check_kernel
 
 
 def test_the_number_of_features_behind_a_polynomial_kernel(lesson):
-    inputs, degree = lesson.numbers(r"with # inputs, $(1 + \mathbf x_1^\top\mathbf x_2)^#$")
+    inputs, degree = lesson.numbers(
+        r"with # input variables, $(1 + \mathbf x_1^\top\mathbf x_2)^#$"
+    )
     lesson.says(
         "stands for over # million features", comb(int(inputs + degree), int(degree)) // 10**6
     )
@@ -16,7 +18,7 @@ def test_the_number_of_features_behind_a_polynomial_kernel(lesson):
 
 def test_few_features_favour_their_centres(lesson):
     (D,) = lesson.numbers(
-        "With # features the curve is tall when $x_1$ sits on a centre, and collapses"
+        "With # features the curve is tall when $x_1$ is at a centre, and almost vanishes"
     )
     on, between = (lesson.draw("towards_a_kernel", D=D, x1=x1).product.max() for x1 in (0.0, 0.85))
     assert on > 4 * between
@@ -41,7 +43,7 @@ def test_the_integral_has_one_constant_for_each_input(lesson):
 
 
 def test_the_penalty_is_the_noise_variance_times_the_precision(lesson):
-    lesson.says(r"the Bayesian mean is $\sigma^2$ times the prior precision")
+    lesson.says(r"With $r = \sigma^2\lambda$, the prediction equals the mean of Bayesian")
     models = (
         BayesianLinearRegression(lesson.phi, 0.3, 2.0),
         Ridge(lesson.phi, 0.3**2 * 2.0 / len(lesson.x)),
@@ -51,7 +53,7 @@ def test_the_penalty_is_the_noise_variance_times_the_precision(lesson):
 
 def test_derivation_of_woodbury(lesson):
     lesson.says(
-        r"\mathbf I_D - \boldsymbol\Phi^\top(\boldsymbol\Phi\boldsymbol\Phi^\top + \lambda\mathbf I_N)^{-1}"
+        r"\mathbf I_D - \boldsymbol\Phi^\top(\boldsymbol\Phi\boldsymbol\Phi^\top + r\mathbf I_N)^{-1}"
     )
     Phi, lam = lesson.phi(lesson.x), lesson.ridge
     N, D = Phi.shape
@@ -65,7 +67,7 @@ def test_derivation_of_woodbury(lesson):
 
 def test_problem_1(lesson):
     x1, y1, x2, y2, ridge = lesson.numbers(
-        r"the points $(#, #)$ and $(#, #)$, and add $\lambda = #$"
+        r"the points $(#, #)$ and $(#, #)$, and the ridge $r = #$"
     )
     x, y = np.array([x1, x2]), np.array([y1, y2])
     primal, dual = Ridge(np.copy, ridge / 2).fit(x, y), KernelRidge(Linear(), ridge / 2).fit(x, y)
@@ -86,7 +88,7 @@ def test_problem_2(lesson):
 
 
 def test_problem_3(lesson):
-    lesson.says(r"$\alpha_i = (y_i - \hat y_i)/\lambda$")
+    lesson.says(r"$\alpha_i = (y_i - \hat y_i)/r$")
     x, y, ridge = lesson.x, lesson.y, 0.3
     fit = KernelRidge(lam=ridge / len(x)).fit(x, y)
     assert np.allclose(fit.alpha_, (y - fit.predict(x)) / ridge)
