@@ -29,12 +29,14 @@ def _no_ones(x: Array, degree: int) -> Array:
     return polynomial_features.reference(x, degree)[:, 1:]
 
 
-@polynomial_features.mistake("the highest power is missing. A range stops before its end: add 1.")
+@polynomial_features.mistake(
+    "the highest power is missing. A range excludes its end value, so use degree + 1."
+)
 def _one_short(x: Array, degree: int) -> Array:
     return polynomial_features.reference(x, degree)[:, :-1]
 
 
-@polynomial_features.mistake("your powers fall from left to right. Put the column of ones first.")
+@polynomial_features.mistake("your columns are in the reverse order. Put the column of ones first.")
 def _falling(x: Array, degree: int) -> Array:
     return np.vander(x, degree + 1)
 
@@ -58,7 +60,7 @@ def _ridge_problems(rng: np.random.Generator) -> Iterator[Case]:
 @exercise(
     _ridge_problems,
     hints=[
-        "n, D = Phi.shape. The matrix to solve with is D × D, and np.eye(D) is I.",
+        "n, D = Phi.shape. The system's matrix is D × D, and np.eye(D) gives the identity I.",
         "np.linalg.solve(A, b) is A⁻¹b. Here A = ΦᵀΦ + nλI and b = Φᵀy.",
     ],
 )
@@ -77,7 +79,9 @@ def _everywhere_without_n(Phi: Array, y: Array, lam: float) -> Array:
     return _everywhere(Phi, y, lam / len(y))
 
 
-@ridge_weights.mistake("the diagonal has λ where nλ belongs: the loss is a mean over n points.")
+@ridge_weights.mistake(
+    "you added λ to the diagonal. Add nλ, because the cost is a mean over n points."
+)
 def _without_n(Phi: Array, y: Array, lam: float) -> Array:
     return ridge_weights.reference(Phi, y, lam / len(y))
 
@@ -107,7 +111,7 @@ def _posteriors(rng: np.random.Generator) -> Iterator[Case]:
 @exercise(
     _posteriors,
     hints=[
-        "Precisions add: λI from the prior, and ΦᵀΦ / σ² from the data.",
+        "First add two matrices: λI from the prior, and ΦᵀΦ / σ² from the data.",
         "The covariance is the inverse of that sum. Here you do need np.linalg.inv.",
     ],
 )
@@ -125,12 +129,12 @@ def _factor_dropped(Phi: Array, noise_std: float, precision: float) -> Array:
     return posterior_covariance.reference(Phi, noise_std, precision) / noise_std**2
 
 
-@posterior_covariance.mistake("the noise plays no part in your answer. Divide ΦᵀΦ by σ².")
+@posterior_covariance.mistake("your answer does not use the noise. Divide ΦᵀΦ by σ².")
 def _noise_dropped(Phi: Array, noise_std: float, precision: float) -> Array:
     return posterior_covariance.reference(Phi, 1.0, precision)
 
 
-@posterior_covariance.mistake("you used σ where σ² belongs.")
+@posterior_covariance.mistake("you used σ. Use the variance σ² instead.")
 def _with_sigma(Phi: Array, noise_std: float, precision: float) -> Array:
     return posterior_covariance.reference(Phi, np.sqrt(noise_std), precision)
 
@@ -146,7 +150,7 @@ def _entry_by_entry(Phi: Array, noise_std: float, precision: float) -> Array:
 
 
 @posterior_covariance.mistake(
-    "you multiplied ΦᵀΦ by σ². More noise means less information: divide."
+    "you multiplied ΦᵀΦ by σ². Divide by σ², because more noise means less information."
 )
 def _times_the_noise(Phi: Array, noise_std: float, precision: float) -> Array:
     return posterior_covariance.reference(Phi, 1 / noise_std, precision)

@@ -44,7 +44,7 @@ def test_the_three_lambdas_give_one_fit(lesson):
 
 def test_the_band_swells_in_the_gap_and_is_widest_at_the_far_left(lesson):
     gap = lesson.numbers(
-        "swells in the gap between $x = #$ and $#$, and it is widest at the far left"
+        "widens in the gap between $x = #$ and $#$, and it is widest at the far left"
     )
     model = lesson.draw("bayesian_band").model
     assert not ((lesson.x > gap[0] + 0.05) & (lesson.x < gap[1] - 0.05)).any()
@@ -60,9 +60,11 @@ def test_with_many_points_only_the_band_for_y_holds_them(lesson):
 
 
 def test_an_overconfident_band_misses_most_of_the_function(lesson):
-    (precision,) = lesson.numbers("At λ = # the prior overrules the data, and the band misses much")
+    (precision,) = lesson.numbers(
+        "At λ = # the prior is stronger than the data, and the band misses much"
+    )
     (noise_std,) = lesson.numbers(
-        "At # the model trusts them too much, and its thin band misses most"
+        "At # the model trusts the points too much, and its thin band misses most"
     )
     for setting in ({"precision": precision}, {"noise_std": noise_std}):
         model = lesson.draw("bayesian_band", **setting).model
@@ -70,7 +72,9 @@ def test_an_overconfident_band_misses_most_of_the_function(lesson):
 
 
 def test_the_prior_tames_a_high_degree(lesson):
-    (degree,) = lesson.numbers("Even at # the mean has none of the wild swings of least squares")
+    (degree,) = lesson.numbers(
+        "Even at # the mean does not oscillate as the least squares fit does"
+    )
     mean = lesson.draw("bayesian_band", degree=degree).model.predict(lesson.x_test)
     assert lesson.rmse(mean, lesson.y_test) < lesson.draw("degree_and_penalty").test[-1] / 10
 
@@ -110,7 +114,7 @@ def test_problem_1(lesson):
         ),
         (r"$n\lambda = #$ to the #, and gives $\theta = #$", 2 * lam, x @ x, ridge.theta_),
         ("$1/(# + #) = #$", x @ x, precision, bayes.covariance_),
-        ("its variance is # times that, which is #.", 4**2, bayes.predict([4], True)[1] ** 2),
+        ("its variance is # times as large, which is #.", 4**2, bayes.predict([4], True)[1] ** 2),
         (r"adds $\sigma^2$, which makes #.", bayes.predict([4], True, True)[1] ** 2),
     ]:
         lesson.says(sentence, *values, exactly=True)
