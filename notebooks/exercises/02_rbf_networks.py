@@ -18,7 +18,7 @@ def _bases(rng: np.random.Generator) -> Iterator[Case]:
     _bases,
     hints=[
         "x[:, None] - centres is the n × m table of all differences.",
-        "Square it, divide by 2 * bandwidth**2 (mind the brackets), negate and exponentiate.",
+        "Square it, and divide by (2 * bandwidth**2). Then change the sign, and apply np.exp.",
     ],
 )
 def rbf_features(x: Array, centres: Array, bandwidth: float) -> Array:
@@ -29,12 +29,12 @@ def _divided_by(x: Array, centres: Array, divisor: float) -> Array:
     return np.exp(-((x[:, None] - centres) ** 2) / divisor)
 
 
-@rbf_features.mistake("you divided by ℓ, where 2ℓ² belongs.")
+@rbf_features.mistake("you divided by ℓ. Divide by 2ℓ² instead.")
 def _by_width(x: Array, centres: Array, bandwidth: float) -> Array:
     return _divided_by(x, centres, bandwidth)
 
 
-@rbf_features.mistake("you divided by ℓ², where 2ℓ² belongs.")
+@rbf_features.mistake("you divided by ℓ². Divide by 2ℓ² instead.")
 def _by_square(x: Array, centres: Array, bandwidth: float) -> Array:
     return _divided_by(x, centres, bandwidth**2)
 
@@ -74,8 +74,8 @@ def _networks(rng: np.random.Generator) -> Iterator[Case]:
 @exercise(
     _networks,
     hints=[
-        "With d2 = (x[:, None] - centres)**2, the derivative of Φ by ℓ is Phi * d2 / ℓ³.",
-        "Multiply that by theta for the derivative of each f(x_i). Then average 2 (f − y) times it.",
+        "With d2 = (x[:, None] - centres)**2, the derivative ∂Φ/∂ℓ is Phi * d2 / ℓ³.",
+        "That matrix @ theta gives ∂f/∂ℓ at each point. Multiply by 2 (f − y), and take the mean.",
     ],
 )
 def width_gradient(x: Array, y: Array, centres: Array, theta: Array, bandwidth: float) -> float:
@@ -89,7 +89,9 @@ def _wrong_sign(x: Array, y: Array, centres: Array, theta: Array, bandwidth: flo
     return -width_gradient.reference(x, y, centres, theta, bandwidth)
 
 
-@width_gradient.mistake("you divided by ℓ², where ℓ³ belongs. That gives the derivative by log ℓ.")
+@width_gradient.mistake(
+    "you divided by ℓ², which gives the derivative for log ℓ. Divide by ℓ³ instead."
+)
 def _by_log_width(x: Array, y: Array, centres: Array, theta: Array, bandwidth: float) -> float:
     return bandwidth * width_gradient.reference(x, y, centres, theta, bandwidth)
 
@@ -105,7 +107,7 @@ def _summed(x: Array, y: Array, centres: Array, theta: Array, bandwidth: float) 
 
 
 @width_gradient.mistake(
-    "the derivative of the exponent is d² / ℓ³. The 2 of 2ℓ² cancels, and ℓ³ is missing."
+    "the derivative of the exponent is d² / ℓ³. Your answer lacks the division by ℓ³."
 )
 def _no_cube(x: Array, y: Array, centres: Array, theta: Array, bandwidth: float) -> float:
     return width_gradient.reference(x, y, centres, theta, bandwidth) * bandwidth**3
@@ -127,7 +129,7 @@ def _as_sorted_rows(result: Any) -> tuple[Array, ...]:
     _recordings,
     hints=[
         "time < cut is True in the training rows. Nothing here is random.",
-        "np.flatnonzero turns such a mask into row numbers.",
+        "np.flatnonzero turns an array of True and False into row numbers.",
     ],
     view=_as_sorted_rows,
 )

@@ -16,7 +16,7 @@ def test_narrow_bumps_leave_holes_or_follow_the_noise(lesson):
 
 
 def test_wide_bumps_need_large_weights_and_a_tiny_penalty_restores_the_wiggles(lesson):
-    lesson.says("large weights of opposite signs, which run out of the picture")
+    lesson.says("large weights of opposite signs, so the weighted bumps leave the picture")
     theta = lesson.draw("bumps", "too large").network.theta_
     assert theta.min() < -3 and theta.max() > 3
     grid = np.linspace(-4.5, 4.5, 200)
@@ -27,7 +27,7 @@ def test_wide_bumps_need_large_weights_and_a_tiny_penalty_restores_the_wiggles(l
         return (fit - np.sin(grid)) @ wiggle / (wiggle @ wiggle)
 
     ell, lam = lesson.numbers(
-        "At ℓ = # the wiggles are lost too, but lower λ to $#$ and they return"
+        "At ℓ = # the smaller waves are missing too, but they return if you lower λ to $#$"
     )
     assert share_of_wiggle(bandwidth=ell) < 0.3 < 0.7 < share_of_wiggle(bandwidth=ell, lam=lam)
 
@@ -60,7 +60,7 @@ def network(lesson, centres, bandwidth):
 
 
 def test_the_hump(lesson):
-    (at,) = lesson.numbers("a hump between them at ℓ = #.")
+    (at,) = lesson.numbers("a peak between them at ℓ = #.")
     before, top, after = (network(lesson, lesson.four, at + d).loss_ for d in (-0.01, 0, 0.01))
     assert before < top > after
 
@@ -69,7 +69,11 @@ def test_centres_that_start_together_stay_together(lesson):
     spread, left, middle = (
         lesson.draw("learn_the_centres", layout=name).path[-1] for name in lesson.layouts
     )
-    lesson.says("stalls at about # from the left, and at # from the middle", left.loss, middle.loss)
+    lesson.says(
+        "at about # if the centres start on the left, and at # if they start in the middle",
+        left.loss,
+        middle.loss,
+    )
     lesson.says("and the loss falls to #,", spread.loss)
     assert left.centres.max() < 0
 
@@ -90,10 +94,11 @@ def test_the_robot(lesson):
     lesson.says("resampled it to # rows a second", 1 / np.diff(lesson.time).mean())
     lesson.says("Neighbouring rows are much alike")
     assert robot.effort_raw.autocorr() > 0.7
-    lesson.says("Its test error, #, all but matches", lesson.draw("friction").errors[1])
+    lesson.says("Its test error, #, is almost as low", lesson.draw("friction").errors[1])
     tanh = lesson.after("guesses = {")
     lesson.says(
-        "the tanh feature's #.", lesson.rmse(tanh.Phi[test] @ tanh.theta, lesson.effort[test])
+        "as the # of a feature designed for friction",
+        lesson.rmse(tanh.Phi[test] @ tanh.theta, lesson.effort[test]),
     )
     scatter = robot.effort_raw - robot.effort_smoothed
     lesson.says("the test effort scatters by # around", scatter[test].std())
@@ -127,6 +132,6 @@ def test_problem_2(lesson):
 def test_problem_3(lesson):
     c, v, effort = np.degrees(1), lesson.velocity, lesson.effort
     lesson.says("the bumps are $c = #$ times too narrow", c)
-    lesson.says("the nearest is more than # bandwidths away", c // 2)
+    lesson.says("the nearest centre is more than # bandwidths away", c // 2)
     fits = [RBFNetwork(k * lesson.spread, k * 0.03).fit(k * v, effort).theta_ for k in (1, c)]
     assert np.allclose(*fits)
