@@ -17,7 +17,7 @@ def _neighbours(rng: np.random.Generator) -> Iterator[Case]:
     _neighbours,
     hints=[
         "x - query holds all n differences at once.",
-        "Square them, divide by 2ℓ², and take np.exp of minus that. A point at the query gets 1.",
+        "Square them, divide by 2ℓ², change the sign, and apply np.exp.",
     ],
 )
 def local_weights(x: Array, query: float, bandwidth: float) -> Array:
@@ -34,12 +34,14 @@ def _difference_not_squared(x: Array, query: float, bandwidth: float) -> Array:
     return np.exp(-(x - query) / (2 * bandwidth**2))
 
 
-@local_weights.mistake("you divided by ℓ², where 2ℓ² belongs.")
+@local_weights.mistake("you divided by ℓ². Divide by 2ℓ² instead.")
 def _no_two(x: Array, query: float, bandwidth: float) -> Array:
     return local_weights.reference(x, query, bandwidth / np.sqrt(2))
 
 
-@local_weights.mistake("you made the weights sum to 1. Leave them so that the query itself gets 1.")
+@local_weights.mistake(
+    "you made the weights sum to 1. Do not rescale them: a point at the query gets 1."
+)
 def _normalised(x: Array, query: float, bandwidth: float) -> Array:
     w = local_weights.reference(x, query, bandwidth)
     return w / w.sum()
@@ -88,7 +90,7 @@ def _weights_squared(X: Array, y: Array, w: Array) -> Array:
     return weighted_fit.reference(X, y, w**2)
 
 
-@weighted_fit.mistake("that is ordinary least squares: the weights play no part in it.")
+@weighted_fit.mistake("that is ordinary least squares: it does not use the weights.")
 def _unweighted(X: Array, y: Array, w: Array) -> Array:
     return weighted_fit.reference(X, y, np.ones_like(w))
 
@@ -119,7 +121,7 @@ def _curves(rng: np.random.Generator) -> Iterator[Case]:
     _curves,
     hints=[
         "Build X = np.column_stack([np.ones(len(x)), x]) once, then loop over the queries.",
-        "Inside the loop: new weights, a new θ, and the prediction θ[0] + θ[1] * query.",
+        "For each query, compute the weights, then θ, then the prediction θ[0] + θ[1] * query.",
     ],
 )
 def local_predict(x: Array, y: Array, queries: Array, bandwidth: float) -> Array:
@@ -165,7 +167,7 @@ def _local_constant(x: Array, y: Array, queries: Array, bandwidth: float) -> Arr
     )
 
 
-@local_predict.mistake("your weights have ℓ² where 2ℓ² belongs, or are applied twice.")
+@local_predict.mistake("your weights use ℓ² instead of 2ℓ², or you applied them twice.")
 def _narrower(x: Array, y: Array, queries: Array, bandwidth: float) -> Array:
     return local_predict.reference(x, y, queries, bandwidth / np.sqrt(2))
 

@@ -9,10 +9,12 @@ def test_bandwidth_and_degree(lesson):
         lesson.draw("local_fit", p) for p in ("too small", "about right", "too large")
     )
     lesson.says("At ℓ = # the error is #,", right.bandwidth, right.error)
-    lesson.says("At ℓ = #, degree 2 is wilder still", small.bandwidth)
+    lesson.says("At ℓ = #, degree 2 follows the noise even more", small.bandwidth)
     assert right.error < small.error < lesson.draw("local_fit", "too small", degree=2).error
     assert right.error < large.error
-    (ell,) = lesson.numbers("At ℓ = # all the weights are nearly 1, and we are back at ordinary")
+    (ell,) = lesson.numbers(
+        "At ℓ = # all the weights are nearly 1, and the fit is that of ordinary"
+    )
     wide, straight = (
         lesson.draw("local_fit", bandwidth=ell).model,
         LeastSquares().fit(lesson.x, lesson.y),
@@ -52,17 +54,17 @@ def test_a_ridge_acts_in_the_gap_and_little_elsewhere(lesson):
     plain, slope, everything = (
         lesson.draw("across_a_gap", p) for p in (None, "shrink slope", "shrink all")
     )
-    lesson.says("it wins in the gap and changes little elsewhere")
+    lesson.says("it has a strong effect in the gap and changes little elsewhere")
     assert slope.model.predict(lesson.x_gap) == pytest.approx(
         plain.model.predict(lesson.x_gap), abs=0.1
     )
     lesson.says(
-        "goes flat at the level of the nearest points, and the influences still sum to #",
+        "If only the slope shrinks, the influences still sum to #",
         slope.h.sum(),
         exactly=True,
     )
     assert np.ptp(slope.model.local_curve(slope.query, lesson.grid)) < 0.01
-    lesson.says("the prediction falls to 0 in mid-gap")
+    lesson.says("the prediction falls to 0 in the middle of the gap")
     assert abs(everything.model.predict([-2.5])[0]) < 0.01
 
 
@@ -91,8 +93,10 @@ def test_no_bandwidth_suits_both_ends_of_copper(lesson):
     narrow, wide = lesson.draw("copper", "line, 5 K"), lesson.draw("copper", "line, 30 K")
     gap = np.arange(752, 846, 2)
     course = np.interp(gap, lesson.kelvin, lesson.expansion)
-    lesson.says("swings about # units off course", np.abs(narrow.model.predict(gap) - course).max())
-    (cold,) = lesson.numbers("crosses the gap calmly, but its error below # K")
+    lesson.says(
+        "is about # units wrong in the gap", np.abs(narrow.model.predict(gap) - course).max()
+    )
+    (cold,) = lesson.numbers("With ℓ = 30 K, the error below # K")
     assert np.abs(wide.model.predict(gap) - course).max() < 0.15
     sizes = [np.linalg.norm(d.model.loo_residuals()[lesson.kelvin < cold]) for d in (narrow, wide)]
     lesson.says("K is # times as large", sizes[1] / sizes[0])
