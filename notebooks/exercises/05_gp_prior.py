@@ -27,7 +27,7 @@ def se_kernel(X: Array, Z: Array, bandwidth: float, precision: float) -> Array:
 
 
 @se_kernel.mistake(
-    "you summed the differences and then squared. That works for one input only: "
+    "you summed the differences and then squared. That works only for d = 1: "
     "square each difference first, then sum."
 )
 def _sum_squared(X: Array, Z: Array, bandwidth: float, precision: float) -> Array:
@@ -45,12 +45,12 @@ def _no_precision(X: Array, Z: Array, bandwidth: float, precision: float) -> Arr
     return se_kernel.reference(X, Z, bandwidth, 1.0)
 
 
-@se_kernel.mistake("you divided the squared distance by ℓ², where 2ℓ² belongs.")
+@se_kernel.mistake("you divided the squared distance by ℓ². Divide by 2ℓ² instead.")
 def _no_two(X: Array, Z: Array, bandwidth: float, precision: float) -> Array:
     return se_kernel.reference(X, Z, bandwidth / np.sqrt(2), precision)
 
 
-@se_kernel.mistake("you used the distance ‖x − z‖, where its square belongs.")
+@se_kernel.mistake("you used the distance ‖x − z‖. Use its square instead.")
 def _not_squared(X: Array, Z: Array, bandwidth: float, precision: float) -> Array:
     distance = np.linalg.norm(X[:, None, :] - Z[None, :, :], axis=2)
     return np.exp(-distance / (2 * bandwidth**2)) / precision
@@ -120,7 +120,7 @@ def _other_root(K: Array, z: Array) -> Array:
 
 
 @sample_prior.mistake(
-    "your values are off by a tiny amount. If you added jitter, leave it out: K already holds it.",
+    "your values are wrong by a tiny amount. If you added jitter, leave it out: K already holds it.",
     symptom=lambda result, K, z: 1e-12 < np.abs(result - sample_prior.reference(K, z)).max() < 1e-3,
 )
 def _more_jitter(K: Array, z: Array) -> Array:
