@@ -37,7 +37,7 @@ def _log_det(K: Array, noise_std: float) -> float:
 
 
 @log_marginal_likelihood.mistake(
-    "your complexity term is half what it should be. Σ log Lᵢᵢ is log det L; log det A is twice that."
+    "your complexity term is too small by a factor of 2. Σ log Lᵢᵢ is log det L, and log det A is twice that."
 )
 def _half_determinant(K: Array, y: Array, noise_std: float) -> float:
     return log_marginal_likelihood.reference(K, y, noise_std) + _log_det(K, noise_std) / 4
@@ -58,7 +58,7 @@ def _negated(K: Array, y: Array, noise_std: float) -> float:
     return -log_marginal_likelihood.reference(K, y, noise_std)
 
 
-@log_marginal_likelihood.mistake("you added σ to the diagonal, where σ² belongs.")
+@log_marginal_likelihood.mistake("you added σ to the diagonal. Add the variance σ² instead.")
 def _sigma(K: Array, y: Array, noise_std: float) -> float:
     return log_marginal_likelihood.reference(K, y, np.sqrt(noise_std))
 
@@ -110,7 +110,9 @@ def _no_root(K: Array, y: Array, noise_std: float, folds: Folds) -> float:
     return cv_error.reference(K, y, noise_std, folds) ** 2
 
 
-@cv_error.mistake("you averaged the folds' errors. Pool all the residuals, then take one root.")
+@cv_error.mistake(
+    "you averaged the folds' errors. Collect all the residuals, then take one square root."
+)
 def _mean_of_roots(K: Array, y: Array, noise_std: float, folds: Folds) -> float:
     return float(np.mean([cv_error.reference(K, y, noise_std, [fold]) for fold in folds]))
 
@@ -120,7 +122,7 @@ def _cv_without_noise(K: Array, y: Array, noise_std: float, folds: Folds) -> flo
     return cv_error.reference(K, y, 0.0, folds)
 
 
-@cv_error.mistake("you added σ to the diagonal, where σ² belongs.")
+@cv_error.mistake("you added σ to the diagonal. Add the variance σ² instead.")
 def _cv_with_sigma(K: Array, y: Array, noise_std: float, folds: Folds) -> float:
     return cv_error.reference(K, y, np.sqrt(noise_std), folds)
 
@@ -168,7 +170,7 @@ def _two_pi(t: Array, trend_bandwidth: float, season_bandwidth: float, period: f
     return trend_plus_season.reference(t, trend_bandwidth, season_bandwidth, period / 2)
 
 
-@trend_plus_season.mistake("the trend divides d² by ℓ², where 2ℓ² belongs.")
+@trend_plus_season.mistake("your trend divides d² by ℓ². Divide by 2ℓ² instead.")
 def _no_two(t: Array, trend_bandwidth: float, season_bandwidth: float, period: float) -> Array:
     return trend_plus_season.reference(t, trend_bandwidth / np.sqrt(2), season_bandwidth, period)
 

@@ -30,8 +30,8 @@ def test_the_complexity_rises_and_the_curves_stay_in_their_panel(lesson, noise_s
 
 def test_the_two_peaks(lesson):
     slope, bumps = lesson.draw("landscape"), lesson.draw("landscape", "start short and quiet")
-    lesson.says("At ℓ = #, σ = # the points are a gentle slope", slope.ell, slope.sigma)
-    lesson.says("At ℓ = #, σ = # the bumps are real", bumps.ell, bumps.sigma)
+    lesson.says("At ℓ = #, σ = # the fit is a gentle slope", slope.ell, slope.sigma)
+    lesson.says("At ℓ = #, σ = # the fit follows the bumps", bumps.ell, bumps.sigma)
     lesson.says("prefers the bumps, with an error of # against #", bumps.error, slope.error)
     both = slope.likelihood, bumps.likelihood
     lesson.says("The scores, # and #, differ by a factor of only #", *both, np.exp(np.ptp(both)))
@@ -51,7 +51,7 @@ def test_the_forecasts(lesson):
     lesson.says("Letting the season drift raises the score, and does not help the forecast")
     assert drift[3] > season[3] and drift[1] >= season[1] and drift[2].mean() <= season[2].mean()
     lesson.says("has climbed from # to #, the error is #,", trend[3], full[3], full[1])
-    lesson.says("It still fails. Coverage is #,", full[2].mean())
+    lesson.says("still fails. Coverage is #,", full[2].mean())
 
     (year,) = lesson.numbers("every month of # lies below the band")
     months = lesson.year[-len(full[0]) :] // 1 == year
@@ -63,7 +63,7 @@ def test_the_rise_slowed_and_a_later_forecast_is_too_low(lesson):
     lesson.says("The rise of CO₂ slowed just after the training years")
     level = {year: lesson.co2[year == lesson.year // 1].mean() for year in (1981, 1991, 1993)}
     assert (level[1993] - level[1991]) / 2 < 0.6 * (level[1991] - level[1981]) / 10
-    (cut,) = lesson.numbers("Move the start to # and the forecast errs the other way")
+    (cut,) = lesson.numbers("Move the start to # and the forecast is too low instead")
     assert forecast(lesson, "+ irregularities", cut=cut)[0].mean() > 1
 
 
