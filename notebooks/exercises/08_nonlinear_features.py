@@ -42,7 +42,7 @@ def _transposed(X: Array) -> Array:
     return lift.reference(X).T
 
 
-@lift.mistake("your third column is a sum of squares. Figure 1 uses the product x₁x₂.")
+@lift.mistake("your third column is a sum of squares. Use the product x₁x₂.")
 def _squares(X: Array) -> Array:
     return np.column_stack([X, np.sum(X**2, axis=1)])
 
@@ -73,12 +73,12 @@ def _ordered_products(n_inputs: int, degree: int) -> int:
     return n_inputs**degree
 
 
-@count_features.mistake("you counted the powers of each input, but no cross terms such as x₁x₂.")
+@count_features.mistake("you counted the powers of each input, but no mixed terms such as x₁x₂.")
 def _no_cross_terms(n_inputs: int, degree: int) -> int:
     return 1 + n_inputs * degree
 
 
-@count_features.mistake("you are one short. The constant 1 is a feature too.")
+@count_features.mistake("your count is too small by one. The constant 1 is a feature too.")
 def _no_constant(n_inputs: int, degree: int) -> int:
     return count_features.reference(n_inputs, degree) - 1
 
@@ -110,15 +110,13 @@ def predict_cubic(theta: Array, x: Array) -> Array:
     return theta[0] + theta[1] * x + theta[2] * x**2 + theta[3] * x**3
 
 
-@predict_cubic.mistake(
-    "you raised the index to the power, as the listing does. Write x[i] ** 2, not x[i ** 2]."
-)
+@predict_cubic.mistake("you raised the index to the power. Write x[i] ** 2, not x[i ** 2].")
 def _power_of_index(theta: Array, x: Array) -> Array:
     i = np.arange(len(x))
     return theta[0] + theta[1] * x[i] + theta[2] * x[i**2] + theta[3] * x[i**3]
 
 
-@predict_cubic.mistake("you squared and cubed the position i. The powers belong on the value x[i].")
+@predict_cubic.mistake("you squared and cubed the position i. Take the powers of the value x[i].")
 def _index_for_value(theta: Array, x: Array) -> Array:
     i = np.arange(len(x))
     return theta[0] + theta[1] * x + theta[2] * i**2 + theta[3] * i**3

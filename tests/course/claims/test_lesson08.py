@@ -32,7 +32,7 @@ def test_a_high_degree_leaves_the_picture_and_changes_with_the_data(lesson):
         ]
     )
     drawn = [lesson.draw("polynomial_fit", seed=seed) for seed in range(4)]
-    lesson.says("swings out of the picture where there are no points")
+    lesson.says("leaves the picture where there are no points")
     assert drawn[0].curves[degree].max() > drawn[0].ax[0].get_ylim()[1]
     cubic, flexible = (np.std([d.curves[p] for d in drawn], axis=0) for p in (3, degree))
     assert lesson.rmse(0, cubic) < 0.1 and lesson.rmse(0, flexible) > 1
@@ -58,7 +58,8 @@ def test_the_inverse_fails_where_qr_does_not(lesson):
     drawn = lesson.draw("inverse_fails")
     first = np.argmax(np.square(drawn.condition) > 1e16)
     lesson.says(
-        "passes $10^{16}$ at degree #, and a few degrees later the training error shoots up", first
+        "passes $10^{16}$ at degree #, and a few degrees later the training error rises sharply",
+        first,
     )
     assert np.all(np.diff(drawn.by_qr) < 1e-6)
     assert max(drawn.by_inverse[first + 1 :]) > 5 * drawn.by_qr[first]
@@ -93,7 +94,7 @@ def test_problem_1(lesson):
 
 
 def test_problem_2(lesson):
-    lesson.says("Both cannot hold")
+    lesson.says("This is a contradiction")
     signed = CORNERS.prod(axis=1, keepdims=True) * features.Polynomial(1)(CORNERS)
     assert linprog(np.zeros(3), -signed, -np.ones(4), bounds=(None, None)).status == 2  # infeasible
     theta = lesson.numbers("the weights are $(#, #, #, #)$")
