@@ -31,9 +31,7 @@ def _lam_without_n(K: Array, y: Array, lam: float) -> Array:
     return krr_alpha.reference(K, y, lam / len(y))
 
 
-@krr_alpha.mistake(
-    "you lost the diagonal of K, as the listing does. Add nλ to κ(xᵢ, xᵢ); do not replace it."
-)
+@krr_alpha.mistake("you replaced the diagonal of K. Keep κ(xᵢ, xᵢ), and add nλ to it.")
 def _zero_diagonal(K: Array, y: Array, lam: float) -> Array:
     return krr_alpha.reference(K - np.diag(K.diagonal()), y, lam)
 
@@ -69,12 +67,12 @@ def lam_from_gp(noise_std: float, prior_precision: float, n: int) -> float:
     return noise_std**2 * prior_precision / n
 
 
-@lam_from_gp.mistake("that is what goes on the diagonal, n times lam. Divide it by n.")
+@lam_from_gp.mistake("that is n times lam, the number added to the diagonal. Divide it by n.")
 def _n_forgotten(noise_std: float, prior_precision: float, n: int) -> float:
     return noise_std**2 * prior_precision
 
 
-@lam_from_gp.mistake("you used σ, where the noise variance σ² belongs.")
+@lam_from_gp.mistake("you used σ. Use the noise variance σ² instead.")
 def _sigma_not_squared(noise_std: float, prior_precision: float, n: int) -> float:
     return noise_std * prior_precision / n
 
@@ -116,7 +114,7 @@ def _sign_reversed(K: Array, y: Array, lam: float) -> Array:
     return -loo_residuals.reference(K, y, lam)
 
 
-@loo_residuals.mistake("your H has λ on the diagonal of the inverted matrix, where nλ belongs.")
+@loo_residuals.mistake("you computed H with K + λI. Use K + nλI instead.")
 def _loo_without_n(K: Array, y: Array, lam: float) -> Array:
     return loo_residuals.reference(K, y, lam / len(y))
 
@@ -134,7 +132,7 @@ def _predictions(K: Array, y: Array, lam: float) -> Array:
 
 
 @loo_residuals.mistake(
-    "you multiplied the residuals by 1 − Hᵢᵢ. Divide: leaving a point out makes its miss larger."
+    "you multiplied the residuals by 1 − Hᵢᵢ. Divide: leaving a point out makes its error larger."
 )
 def _multiplied(K: Array, y: Array, lam: float) -> Array:
     H = np.linalg.solve(K + len(y) * lam * np.eye(len(y)), K)

@@ -11,7 +11,7 @@ def test_less_penalty_repairs_the_listing_with_far_larger_terms(lesson):
     listing, repaired = lesson.draw("kernel_ridge"), lesson.draw("kernel_ridge", "less penalty")
     errors = [lesson.rmse(drawn.fit, lesson.grid**2) for drawn in (listing, repaired)]
     lesson.says(
-        "At λ = # the error against the true $x^2$ falls from # to #, and the terms grow a hundredfold",
+        "At λ = # the error against the true $x^2$ falls from # to #. 2. The terms grow about a hundred times",
         repaired.lam,
         *errors,
     )
@@ -19,7 +19,7 @@ def test_less_penalty_repairs_the_listing_with_far_larger_terms(lesson):
 
 
 def test_a_large_penalty_pulls_to_zero_and_not_to_the_mean(lesson):
-    (lam,) = lesson.numbers("At λ = # little of it is left")
+    (lam,) = lesson.numbers("At λ = # the fit is close to zero")
     assert np.abs(lesson.draw("kernel_ridge", lam=lam).fit).max() < 0.1 * lesson.y.mean()
 
 
@@ -37,12 +37,14 @@ def test_the_listings_matrix_is_indefinite_and_fits_worse(lesson):
         lesson.rmse(fit, lesson.grid**2) for fit in (lesson.model.predict(lesson.grid), drawn.fit)
     ]
     lesson.says(
-        "they land at #, and the error grows from # to #.", np.median(drawn.shifted), *errors
+        "they end at #, and the error grows from # to #.", np.median(drawn.shifted), *errors
     )
 
 
 def test_a_zero_diagonal_lowers_the_penalty_by_one_over_n(lesson):
-    (lam,) = lesson.numbers("one does near λ = #, and the orange curve flies off")
+    (lam,) = lesson.numbers(
+        "This happens near λ = #, and the orange curve is then far from the data"
+    )
     drawn = lesson.draw("zero_diagonal", lam=lam)
     assert np.abs(drawn.shifted).min() < 0.002 and np.abs(drawn.fit).max() > 100
     wrong, right = lesson.numbers("At λ = # it is the correct fit for λ = #.")
@@ -84,7 +86,7 @@ def test_problem_1(lesson):
     A = model.kernel_([0, 1]) + 2 * lam * np.eye(2)
     for sentence, *values in [
         (
-            "has # on its diagonal and # off it, and its inverse has # and #.",
+            "has # on its diagonal and # off it, and its inverse has # and # in those",
             *A[0],
             *np.linalg.inv(A)[0],
         ),
