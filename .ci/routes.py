@@ -239,7 +239,7 @@ def site(home: Path) -> None:
     repository = checkout(home / "repository")
     options = "--out", "course", "--pyodide", ROOT / "build/pyodide"
     run(python("3.13"), repository / "run.py", "site", *options, cwd=home)
-    for check in ("whole_site.py", "whole_lab.py", "site_firefox.py"):
+    for check in ("whole_site.py", "whole_lab.py", "own_files_in_lab.py", "site_firefox.py"):
         run(sys.executable, ROOT / ".ci" / check, "course", cwd=home)
 
 

@@ -53,9 +53,13 @@ class Lab(lab.Notebook):
     def cells(self):
         return self.page.evaluate(f"{CELLS}.map(cell => cell.model.toJSON())")
 
-    def first_figure(self):
+    def show_the_cell(self, words):
         self.page.evaluate(
-            f"""jupyterapp.shell.currentWidget.content.scrollToItem(
-                {CELLS}.findIndex(cell => cell.model.sharedModel.source.includes('@live(')))"""
+            f"""words => jupyterapp.shell.currentWidget.content.scrollToItem(
+                {CELLS}.findIndex(cell => cell.model.sharedModel.source.includes(words)))""",
+            words,
         )
+
+    def first_figure(self):
+        self.show_the_cell("@live(")
         return self.figure()

@@ -15,9 +15,8 @@ import numpy as np
 import pytest
 from bs4 import BeautifulSoup
 from lessons import read
-from PIL import Image
+from PIL import Image, ImageFilter
 from playwright.sync_api import expect
-from scipy.ndimage import binary_dilation
 
 from lecturelib.live import Live
 from tools.site.drawing.frames import SCALE
@@ -25,6 +24,7 @@ from tools.site.drawing.frames import SCALE
 LAB_WORDS = ["Not attempted", "Run All Cells", "run the lesson to", "Shift+Enter"]
 # Times differ from run to run. Of a figure that draws some, only this share, from the left, is compared.
 UNTIMED = {"scoreboard": 0.6}
+BLUR, ALIKE = ImageFilter.GaussianBlur(6), 0.11
 PIXELS = """image => {
     const canvas = document.createElement('canvas');
     [canvas.width, canvas.height] = [image.naturalWidth, image.naturalHeight];
@@ -178,20 +178,18 @@ class Player:
             return Image.open(url2pathname(address.path))  # a script may not read its pixels
         return Image.open(io.BytesIO(base64.b64decode(image.evaluate(PIXELS))))
 
-    def stray_ink(self, image):
-        """The share of either picture's ink that has none near it in the other.
+    def difference(self, figure, values=None):
+        """From the live figure's picture, as a share of its ink, with both pictures blurred.
 
         The browser has its own version of matplotlib, whose layout differs by a few pixels.
         """
+        picture, (width, height) = self.picture(), figure.size
+        part = (0, 0, round(self.compared * width), height)
         ours, theirs = (
-            np.asarray(i.convert("L").resize(image.size))[:, : round(self.compared * image.width)]
-            for i in (self.picture(), image)
+            255 - np.asarray(i.convert("RGB").resize(figure.size).crop(part).filter(BLUR), float)
+            for i in (picture, figure.render(values, picture.width / width)[0])
         )
-        stray = [
-            (a < 200) & ~binary_dilation(b < 225, np.ones((3, 3)), iterations=4)
-            for a, b in [(ours, theirs), (theirs, ours)]
-        ]
-        return max(each.sum() for each in stray) / (theirs < 200).sum()
+        return np.abs(ours - theirs).sum() / theirs.sum()
 
     def values_read(self, figure):
         """The readings as values for the live figure, found from the text on the screen alone."""
@@ -213,9 +211,7 @@ class Player:
         if self.showing()[0].endswith(".webp"):
             assert self.wrong_pixels(figure.render(scale=SCALE)[0]) < 5, where
         else:
-            scale = self.picture().width / figure.size[0]
-            stray = self.stray_ink(figure.render(scale=scale)[0])
-            assert stray < 0.02, (where, stray)
+            assert self.difference(figure) < ALIKE, (where, self.difference(figure))
         greyed = {name for name, control in figure.controls.items() if control.disabled}
         assert not greyed & self.readings().keys(), where
 

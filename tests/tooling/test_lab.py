@@ -68,7 +68,7 @@ def test_a_student_works_through_a_lesson_and_finds_the_work_again(browser, top)
             "then reload this page", timeout=60_000
         )
         offer.click()
-        page.get_by_text("Your work is in 05_gp_prior").wait_for()
+        page.get_by_text("Your work is in 05_gp_prior").wait_for(timeout=30_000)
         assert right not in [cell["source"] for cell in lab.cells()]
         kept = page.evaluate("""async () => {
             const {contents} = jupyterapp.serviceManager;

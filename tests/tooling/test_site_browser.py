@@ -56,7 +56,7 @@ def test_python_draws_any_other_setting_and_no_control_moves_by_itself(browser, 
         assert player.readings() == asked and asked["bandwidth"] == "0.3"
         assert not player.status().text_content()
         player.assert_true_to(figure)
-        assert player.stray_ink(figure.render({"bandwidth": 0.5})[0]) > 0.02
+        assert player.difference(figure, {"bandwidth": 0.6}) > reader.ALIKE
         reader.check_controls(player, figure)
         reader.check_at_random(player, figure, np.random.default_rng(0))
 

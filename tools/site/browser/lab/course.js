@@ -68,8 +68,8 @@
     commands.addCommand("course:book", { label: "Open the Book", execute: () => void open("../../index.html") });
     commands.addCommand("course:fresh-copy", {
       label: "Get a Fresh Copy",
-      isEnabled: () => current()?.path in versions && current().path.endsWith(".ipynb"),
-      execute: () => refresh(current()),
+      isEnabled: ({ path = current()?.path }) => path in versions && path.endsWith(".ipynb"),
+      execute: async ({ path = current().path }) => refresh((await commands.execute("docmanager:open", { path })).context),
     });
     const bar = [...shell.widgets("menu")].find((widget) => widget.menus);
     const Menu = Object.getPrototypeOf(bar.helpMenu.constructor);
@@ -93,7 +93,7 @@
       panel.context.saveState.connect(() => path in versions && !localStorage.getItem(key(path)) && localStorage.setItem(key(path), versions[path]));
       if (saved && path in versions && saved !== versions[path]) {
         const message = `The site has a newer version of ${path}. You are looking at your own copy.`;
-        notify(message, [{ label: "Get the new one, and keep mine too", callback: () => refresh(panel.context) }]);
+        notify(message, [{ label: "Get the new one, and keep mine too", commandId: "course:fresh-copy", args: { path } }]);
       }
       if (path !== asked.get("path")) return;
       const index = Math.max(0, panel.content.widgets.findIndex((cell) => cell.model.id === asked.get("cell")));
