@@ -45,6 +45,8 @@ OWN = [
     "[Rules](../regulations.pdf) [secret](../../secret.txt) [alias](alias.txt) [key](../.key) "
     '[back](../05_gp_prior.ipynb#Summary) <a href="../later.md">later</a> ![gone](gone.png)',
     "```mermaid\ngraph TD; A-->B\n```\n\n$\\nosuch$\n\n<div>Inside $z_1$</div>",
+    "### Solution 4\n\n| a | b |\n|---|---|\n| $|t|$ | \\eqref{two} |\n\n"
+    "\\begin{equation}c\\label{two}\\end{equation}\n\n$\\eqref{lost}$",
 ]
 
 
@@ -167,7 +169,9 @@ def test_an_own_page_shows_what_jupyterlab_shows_and_the_rest_is_named(built):
     site, report, _ = built
     page = page_of(site, "my_lesson.html")
     formulas = [math.text for math in page.select(".math math")]
-    assert formulas[1:5] == ["x∈R", "trK", "Ey", "(7)"] and formulas[-2:] == ["z1", "q2"]
+    assert formulas[1:5] == ["x∈R", "trK", "Ey", "(7)"] and formulas[-1] == "q2"
+    assert "z1" in formulas and [math.text for math in page.select("td math")] == ["|t|", "(1)"]
+    assert "cell 6: This looks like a solution" in report and "eqref{lost} cannot" in report
     for alt in ("pasted", "plot"):
         address = page.select_one(f"img[alt={alt}]")["src"]
         assert (site / address.replace("%20", " ")).read_bytes() == PICTURE
@@ -243,4 +247,18 @@ def test_a_lesson_that_the_shipped_file_does_not_list_is_still_built(tmp_path, m
 def test_a_fold_inside_a_solution_is_withheld_with_it():
     inner = "<details><summary>Why</summary>a</details>"
     text = f"Q <DETAILS open>\n<summary>**solution**</summary>{inner}b</details> end"
-    assert without_solutions(text, "Later.") == "Q *Later.* end"
+    assert without_solutions(text, "Later.") == 'Q <em class="withheld">Later.</em> end'
+
+
+@pytest.mark.parametrize(
+    ("title", "body", "kept"),
+    [
+        ("Show the solution", "x", False),
+        ("<b>Answer</b>", "It is 2.", False),
+        ("<b>Answer</b>", "**B.** It is 2.", True),
+        ("Hint", "The solution is short.", True),
+    ],
+)
+def test_a_solution_is_known_by_its_folds_title(title, body, kept):
+    text = f"<details><summary>{title}</summary>\n\n{body}\n\n</details>"
+    assert (body in without_solutions(text, "Later.")) == kept

@@ -13,7 +13,13 @@ from .model import Course, Page, in_words
 Report = Callable[[int, str], None]  # a cell's number, counted from 1, and what is wrong there
 LINK = re.compile(r"(?<!!)\[([^\[\]]*)\]\(([^()\s]+)\)")
 NEXT = re.compile(r"^\*\*Next:\*\*.*?(\n\n|\Z)", re.M | re.S)
-SOLUTION = re.compile(r"<details[^>]*>\s*<summary[^>]*>(\s|<\w+>|[*_])*(Worked )?Solution", re.I)
+# A fold called Answer is a solution too, unless it starts with the letter of a quick question's option.
+SOLUTION = re.compile(
+    r"<details[^>]*>\s*<summary[^>]*>(?:(?!</summary>).)*?"
+    r"(solution|answer(?!(?:(?!</summary>).)*</summary>\s*\*\*[A-H]\.))",
+    re.I | re.S,
+)
+UNFOLDED = re.compile(r"^(#+ |\*\*)(worked |model )?(solution|answer)", re.I | re.M)
 ABOUT_THE_SOURCES = re.compile(
     r"^> \*\*Beside the slides.*(\n>.*)*\n*"
     r"|(?<=^\*)Covers lecture [AB]\b.*?\. (?=Builds|Needs|Draws|About)"
@@ -23,7 +29,7 @@ ABOUT_THE_SOURCES = re.compile(
 
 
 def without_solutions(text: str, note: str) -> str:
-    """Put the note in the place of each fold that is called Solution, and of any folds inside it."""
+    """Put the note in the place of each fold that holds a solution, and of any folds inside it."""
     while found := SOLUTION.search(text):
         depth, end = 0, len(text)
         for tag in re.finditer(r"<(/?)details[^>]*>", text[found.start() :], re.I):
@@ -31,7 +37,7 @@ def without_solutions(text: str, note: str) -> str:
             if not depth:
                 end = found.start() + tag.end()
                 break
-        text = f"{text[: found.start()]}*{note}*{text[end:]}"
+        text = f'{text[: found.start()]}<em class="withheld">{note}</em>{text[end:]}'
     return text
 
 
@@ -74,6 +80,10 @@ def edition(notebook: NotebookNode, page: Page, course: Course, report: Report) 
             cell.outputs = []
         if cell.cell_type == "markdown":
             text = without_solutions(cell.source, note) if note else cell.source
+            if note and UNFOLDED.search(text):
+                report(
+                    number, "This looks like a solution, but is not in a fold, so it is published."
+                )
             text = text if course.source_lectures else ABOUT_THE_SOURCES.sub("", text)
             cell.source, absent = _without_dead_links(_in_order(text, page, course), page, course)
             if absent:

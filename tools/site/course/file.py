@@ -102,7 +102,10 @@ def _parse(text: str) -> dict[str, Any]:
     except tomllib.TOMLDecodeError as error:
         number = re.search(r"line (\d+)", str(error))
         line = text.split("\n")[int(number[1]) - 1 if number else -1].strip()
-        advice = f"Text goes in straight quotes, a path has / between folders, and a day is {DAY}."
+        advice = (
+            "Text and lesson numbers go in straight quotes, a path has / between folders, "
+            f"a part starts with [[part]], and a day is {DAY}."
+        )
         raise BuildError(f"{error}:\n    {line}\n{advice}") from None
 
 

@@ -12,6 +12,7 @@ from .cells import cell_number
 from .lesson import words_of
 
 MOST_WORDS = 90  # on a slide that is cut from a cell with no slide type
+TITLE_WORDS = 25  # under the title
 EQUATION_WORDS = 20  # the room that a displayed equation takes
 
 
@@ -46,7 +47,8 @@ def _pages(blocks: list[Tag]) -> Iterator[list[Tag]]:
     for block in blocks:
         words = len(words_of(block).split()) + EQUATION_WORDS * len(block.select(".display"))
         heading = block.name in ("h1", "h2", "h3")
-        if page and (heading or (used and used + words > MOST_WORDS)):
+        room = TITLE_WORDS if page and page[0].name == "h1" else MOST_WORDS
+        if page and (heading or ((used or room == TITLE_WORDS) and used + words > room)):
             yield page
             page, used = [], 0
         page.append(block)

@@ -13,6 +13,10 @@ IN_HTML = re.compile(
     r"<(code|pre|script|style)\b.*?</\1>|<[a-zA-Z/!][^>]*>|\\\$|(\$\$?)(.+?)\2", re.S
 )
 
+REFERENCE = re.compile(r"\\(eq)?ref\{[^{}]*\}")
+BAR = "\ue000"  # stands for a | in a formula, which a table would take for the end of a cell
+INLINE = re.compile(r"`[^`\n]*`|\\\$|\$[^$\n]+\$")
+
 
 def _tex(source: str, display: bool) -> str:
     return f'<span class="math{" display" * display}">{html.escape(source)}</span>'
@@ -38,13 +42,18 @@ class MarkedMath(IPythonRenderer):
 
         return IN_HTML.sub(marked, html_) + "\n"
 
+    def text(self, text: str) -> str:
+        return REFERENCE.sub(lambda found: _tex(found[0], display=False), super().text(text))
+
     def image(self, text: str, url: str, title: str | None = None) -> str:
         return HTMLRenderer.image(self, text, url, title)  # to_html fills in attachments
 
 
 def to_html(source: str, attachments: Mapping[str, Mapping[str, str]]) -> str:
     renderer = MarkedMath(escape=False, anchor_link_text="#")
-    soup = BeautifulSoup(MarkdownWithMath(renderer=renderer).render(source), "html.parser")
+    source = INLINE.sub(lambda at: at[0].replace("|", BAR) if at[0][0] == "$" else at[0], source)
+    text = MarkdownWithMath(renderer=renderer).render(source).replace(BAR, "|")
+    soup = BeautifulSoup(text, "html.parser")
     for image in soup.select("img[src^='attachment:']"):
         name = str(image["src"]).removeprefix("attachment:")
         for kind, content in (attachments.get(name) or attachments.get(unquote(name), {})).items():

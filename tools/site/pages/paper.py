@@ -41,10 +41,10 @@ def _section(cells: BeautifulSoup, title: str) -> list[Tag]:
     return found
 
 
-def _html(cells: list[Tag], without: tuple[str, ...] = ()) -> str:
-    for fold in (fold for cell in cells for fold in cell.select("details")):
+def _html(cells: list[Tag], with_help: bool = True) -> str:
+    for fold in (fold for cell in cells for fold in cell.select("details, .withheld")):
         fold["open"] = ""
-        if words_of(fold).startswith(without):
+        if not with_help:
             fold.extract()
     return "".join(map(str, cells))
 
@@ -63,6 +63,6 @@ def sheets(cells: BeautifulSoup, show: Callable[..., str]) -> dict[str, str]:
     return {
         "notes": notes,
         "solutions": _html(problems),
-        "problems": _html(problems, without=("Hint", "Solution")),
+        "problems": _html(problems, with_help=False),
         "summary": _html(_section(cells, "Summary")[:1]),
     }

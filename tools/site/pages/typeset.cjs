@@ -13,7 +13,7 @@ let styles = "";
 
 // A page is one document, so that its macros and labels hold throughout, and only there.
 function typeset(formulas) {
-  const input = new (load("input/tex").TeX)({ packages, inlineMath: [["⟦", "⟧"]], displayMath: [["⟪", "⟫"]], processEnvironments: false, processRefs: false, processEscapes: false });
+  const input = new (load("input/tex").TeX)({ packages, tags: "ams", inlineMath: [["⟦", "⟧"]], displayMath: [["⟪", "⟫"]], processEnvironments: false, processRefs: false, processEscapes: false });
   const page = formulas.map(([tex, display]) => `<p>${display ? "⟪" : "⟦"}${escape(tex)}\n${display ? "⟫" : "⟧"}</p>`);
   const document = mathjax.document(page.join(""), { InputJax: input, OutputJax: output });
   document.render();
@@ -21,7 +21,7 @@ function typeset(formulas) {
   return adaptor.tags(adaptor.body(document.document), "p").map((node) => {
     const html = adaptor.innerHTML(node);
     const error = html.startsWith("<mjx-container") ? html.match(/data-mjx-error="(.*?)"/)?.[1] : "Its braces do not match";
-    return [html, error ?? ""];
+    return [html, error ?? (html.includes("???") ? "No numbered equation has this label" : "")];
   });
 }
 
