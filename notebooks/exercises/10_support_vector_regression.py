@@ -58,7 +58,7 @@ def _averaged(y: Array, y_hat: Array, epsilon: float) -> float:
     return float(np.mean(epsilon_loss.reference(y, y_hat, epsilon)))
 
 
-@epsilon_loss.mistake("the absolute value goes round the residual alone: |y − ŷ| − ε.")
+@epsilon_loss.mistake("take the absolute value of the residual alone: |y − ŷ| − ε.")
 def _absolute_outside(y: Array, y_hat: Array, epsilon: float) -> Array:
     return np.abs(y - y_hat - epsilon)
 
@@ -110,7 +110,7 @@ def _zeros(alpha: Array) -> Array:
 @exercise(
     lambda rng: [(0.1, 10, 5), (0.001, 40, 15), (0.5, 7, 7)],
     hints=[
-        "The dual problem sees λ only through its bound, C = 1 / (2nλ).",
+        "The dual problem depends on λ only through its bound, C = 1 / (2nλ).",
         "C must not change, so the number of points times λ must not change.",
     ],
 )
@@ -119,7 +119,7 @@ def lam_after_pruning(lam: float, n: int, n_support: int) -> float:
 
 
 @lam_after_pruning.mistake(
-    "you kept λ. With fewer points that raises C = 1 / (2nλ); it is nλ that must stay fixed."
+    "you kept λ. With fewer points that raises C = 1 / (2nλ); keep nλ fixed instead."
 )
 def _lam_kept(lam: float, n: int, n_support: int) -> float:
     return lam

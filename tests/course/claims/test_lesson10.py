@@ -7,7 +7,7 @@ from lecturelib.kernels import Linear
 
 
 def test_a_wider_tube_gives_a_smaller_coarser_model(lesson):
-    none, some, wide = (lesson.draw("tube", p) for p in ("no tube", "Figure 2", "wide tube"))
+    none, some, wide = (lesson.draw("tube", p) for p in ("no tube", "narrow tube", "wide tube"))
     counts = none.count, some.epsilon, some.count, wide.epsilon, wide.count
     lesson.says(
         "all # points are support vectors, at ε = # there are #, and at ε = # there are #.", *counts
@@ -17,9 +17,9 @@ def test_a_wider_tube_gives_a_smaller_coarser_model(lesson):
 
 
 def test_the_widest_tube_needs_no_points_and_a_poor_bandwidth_needs_most(lesson):
-    (epsilon,) = lesson.numbers(r"At ε = # the curve $\hat y = 0$ has no loss")
+    (epsilon,) = lesson.numbers(r"At ε = #, the tube can easily hold every point")
     assert lesson.draw("tube", epsilon=epsilon).count == 0
-    (ell,) = lesson.numbers("At ℓ = # the curve cannot follow the wave, and again most do")
+    (ell,) = lesson.numbers("At ℓ = # the curve cannot follow the wave, and again most points")
     assert (
         min(lesson.draw("tube", "narrow bumps").count, lesson.draw("tube", bandwidth=ell).count)
         > 25
@@ -47,14 +47,16 @@ def test_a_higher_outlier_moves_kernel_ridge_but_not_svr(lesson):
 
 
 def test_svr_follows_a_lone_outlier_until_the_penalty_rises(lesson):
-    (lam,) = lesson.numbers("Now SVR follows it too. Raise λ to #, and it lets go")
+    (lam,) = lesson.numbers(
+        "Now SVR follows the outlier too. Raise λ to #, and the blue curve falls back"
+    )
     lone = lesson.draw("outlier", "no neighbours")
     assert lone.svr.predict([lone.at])[0] == pytest.approx(lone.height - lone.svr.epsilon)
     assert lesson.draw("outlier", "no neighbours", lam=lam).svr.predict([lone.at])[0] < 0
 
 
 def test_copper(lesson):
-    (tolerance,) = lesson.numbers("each of them to within # and")
+    (tolerance,) = lesson.numbers("each measurement to within #.")
     lesson.says("Every residual is within the tolerance, and SVR keeps fewer than one point in ten")
     drawn = lesson.draw("copper")
     assert (
