@@ -18,7 +18,7 @@ def _kernel_values(rng: np.random.Generator) -> Iterator[Case]:
 @exercise(
     _kernel_values,
     hints=[
-        "Multiply out (a − b)² = a² + b² − 2ab, and read each product as a kernel value.",
+        "Expand (a − b)² = a² + b² − 2ab, and read each product as a kernel value.",
         "No loop is needed: numpy adds the single number k_query to every entry.",
     ],
 )
@@ -26,9 +26,7 @@ def kernel_distance_squared(k_self: Array, k_query: float, k_cross: Array) -> Ar
     return k_self + k_query - 2 * k_cross
 
 
-@kernel_distance_squared.mistake(
-    "you subtracted κ(x*, x*), as the heading of the lecture's table does. It is added."
-)
+@kernel_distance_squared.mistake("you subtracted κ(x*, x*). It must be added.")
 def _minus_sign(k_self: Array, k_query: float, k_cross: Array) -> Array:
     return k_self - k_query - 2 * k_cross
 

@@ -34,24 +34,24 @@ def test_example_8_4_at_any_bandwidth(lesson, bandwidth):
     drawn = [lesson.draw("example_8_4", k=k, bandwidth=bandwidth) for k in (1, 3, 4)]
     assert [d.model.predict([d.word])[0] for d in drawn] == ["positive", "negative", "negative"]
     near = drawn[2].near
-    sentence = 'its nearest word is "{}". Next come "{}", "{}" and "{}", # edits away'
+    sentence = 'its nearest word is "{}". 2. Negative. The next nearest words are "{}", "{}" and "{}", # edits'
     lesson.says(sentence.format(*lesson.words[near]), lesson.edits[near[-1]])
 
 
 def test_the_formula_rounds_to_a_ten_way_tie(lesson):
-    (ell,) = lesson.numbers(r"At $\ell = #$ the formula sees a ten-way tie")
+    (ell,) = lesson.numbers(r"At $\ell = #$ the formula gives all ten words the same distance")
     assert (Levenshtein(ell).distance_squared(["horrendous"], lesson.words) == 2).all()
 
 
 @pytest.mark.parametrize(
     ("sentence", "word", "k", "positive_votes"),
     [
-        ("end in -less, and is rightly called negative", "helpless", 9, 3),
-        ("By $k = 15$, unrelated words outvote them", "helpless", 15, 8),
-        ("is called negative too, wrongly", "fearless", 9, 1),
-        ("so $k = 1$ gets it wrong", "unhelpful", 1, 1),
-        ("At $k = 9$ it scrapes home by five votes to four", "unhelpful", 9, 4),
-        ("comes out positive at $k = 9$", "horrendous", 9, 5),
+        ("end in -less, and is correctly called negative", "helpless", 9, 3),
+        ("At $k = 15$, unrelated words win the vote", "helpless", 15, 8),
+        ('Negative, which is wrong. "Fearless"', "fearless", 9, 1),
+        ("Positive, which is wrong. The nearest word", "unhelpful", 1, 1),
+        ("negative at $k = 9$, but only by five votes to four", "unhelpful", 9, 4),
+        ("is called positive at $k = 9$", "horrendous", 9, 5),
     ],
 )
 def test_votes_among_the_adjectives(lesson, sentence, word, k, positive_votes):
@@ -60,7 +60,7 @@ def test_votes_among_the_adjectives(lesson, sentence, word, k, positive_votes):
 
 
 def test_ties_and_relatives(lesson):
-    lesson.says("which here means by alphabet")
+    lesson.says("which here means the earlier word in the alphabet")
     assert list(lesson.adjectives) == sorted(lesson.adjectives)
     lesson.says('as "delightful" has "delighted"')
     assert {"delighted", "delightful"} <= set(lesson.adjectives)
@@ -70,7 +70,7 @@ def test_ties_and_relatives(lesson):
     assert 3 < np.ptp([lesson.draw("how_good", seed=seed).score[4] for seed in range(1, 9)]) < 8
     strict = lesson.draw("how_good", strict=True).score / 100
     lesson.says(
-        "$k = 9$ falls from # to #, and $k = 1$ falls into the grey band",
+        "$k = 9$ falls from # to #. At $k = 1$ it falls into the grey band",
         lesson.accuracy,
         strict[4],
     )
@@ -99,14 +99,14 @@ def test_problem_2(lesson):
     )
     assert not check_kernel(kernel(far), [0, 1, 2])
     most, least = lesson.numbers(
-        r"\le #$, that is, $\kappa(a, c) \ge #$. It is necessary but not sufficient"
+        r"\le #$, that is, $\kappa(a, c) \ge #$. A similarity can obey the inequality"
     )
     assert most == pytest.approx(4 * d[0] ** 2) == 2 - 2 * least
     assert not check_kernel(kernel(least), [0, 1, 2])
 
 
 @pytest.mark.parametrize(
-    ("positive", "sentence"), [(200, "vote, and the accuracy is #,"), (240, "The accuracy is #,")]
+    ("positive", "sentence"), [(200, "wrongly. The accuracy is #,"), (240, "to 160. The accuracy is #,")]
 )
 def test_problem_3(lesson, positive, sentence):
     rows = np.arange(400)
@@ -117,7 +117,7 @@ def test_problem_3(lesson, positive, sentence):
 def test_a_typed_word_comes_back_after_an_example(lesson):
     figure = lesson.example_8_4
     figure.controls["word"].value = "splendid"
-    figure.apply("Example 8.4, k = 3")
+    figure.apply("horrendous, k = 3")
     assert "“horrendous”" in figure.caption and "“splendid” was replaced" in figure.notice
     figure.undo()
     assert "“splendid”" in figure.caption
