@@ -25,8 +25,8 @@ def _inner_products(Phi: Array) -> Array:
 @exercise(
     _points,
     hints=[
-        "Multiply out (x₁z₁ + x₂z₂)², and write each term as (something in x)(the same in z).",
-        "The middle term is 2 x₁x₂ z₁z₂. Each side takes the square root of the 2.",
+        "Expand (x₁z₁ + x₂z₂)², and write each term as (something in x)(the same in z).",
+        "The middle term is 2 x₁x₂ z₁z₂. Give each of the two factors a √2.",
     ],
     view=_inner_products,
 )
@@ -75,7 +75,7 @@ def is_semidefinite(K: Array) -> bool:
     return bool(eigenvalues.min() >= -1e-9 * np.abs(eigenvalues).max())
 
 
-@is_semidefinite.mistake("you tested the entries of K. It is the eigenvalues that matter.")
+@is_semidefinite.mistake("you tested the entries of K. Test its eigenvalues instead.")
 def _entries(K: Array) -> bool:
     return bool((K >= 0).all())
 
@@ -111,7 +111,7 @@ def _definite(K: Array) -> bool:
 
 
 @is_semidefinite.mistake(
-    "you tested the largest eigenvalue. It is the smallest that must not be negative."
+    "you tested the largest eigenvalue. Test that the smallest one is not negative."
 )
 def _largest(K: Array) -> bool:
     eigenvalues = np.linalg.eigvalsh(K)

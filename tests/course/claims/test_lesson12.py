@@ -56,7 +56,7 @@ def test_powers_above_two_are_invalid(lesson):
     (limit,) = lesson.numbers("As soon as $q$ passes #.")
     for q in (0.5, 1, 1.9, 2, 2.1, 3, 6):
         assert bool(KernelCheck.of(lesson.draw("towards_the_box", q=q).K)) == (q <= limit)
-    (negative,) = lesson.numbers("At $q = #$ it is plain")
+    (negative,) = lesson.numbers("At $q = #$ the formula gives no error message")
     assert lesson.draw("towards_the_box", q=negative).variance.min() < 0
     (raised,) = lesson.numbers("At $q = #$ it claims that measuring has *raised* the variance")
     assert lesson.draw("towards_the_box", q=raised).variance.max() > 1.1
