@@ -17,7 +17,7 @@ def _scores(rng: np.random.Generator) -> Iterator[Case]:
 @exercise(
     _scores,
     hints=[
-        "The margins are y * f. The loss is how far a margin falls short of 1.",
+        "The margins are y * f. The loss is how far a margin is below 1.",
         "np.maximum(0, a) compares entry by entry; np.max does not.",
     ],
 )
@@ -30,9 +30,7 @@ def _zero_one_labels(y: Array, f: Array) -> Array:
     return hinge_loss.reference((y + 1) / 2, f)
 
 
-@hinge_loss.mistake(
-    "max(0, −margin) stops at a margin of 0. The hinge charges up to a margin of 1."
-)
+@hinge_loss.mistake("max(0, −margin) stops at a margin of 0. The hinge loss is positive up to 1.")
 def _no_margin(y: Array, f: Array) -> Array:
     return np.maximum(0, -y * f)
 
@@ -42,7 +40,7 @@ def _no_labels(y: Array, f: Array) -> Array:
     return np.maximum(0, 1 - f)
 
 
-@hinge_loss.mistake("a margin above 1 earns no reward. Cut the loss off at 0.")
+@hinge_loss.mistake("a margin above 1 has a loss of 0, never a negative loss.")
 def _not_cut_off(y: Array, f: Array) -> Array:
     return 1 - y * f
 
@@ -60,7 +58,7 @@ def _largest(y: Array, f: Array) -> Array:
 
 
 @hinge_loss.mistake(
-    "the margin is subtracted: max(0, 1 − y f). Yours charges the points that are right."
+    "the margin is subtracted: max(0, 1 − y f). Yours penalises the correct points."
 )
 def _margin_added(y: Array, f: Array) -> Array:
     return hinge_loss.reference(-y, f)
@@ -125,12 +123,12 @@ def c_from_lam(lam: float, n: int) -> float:
     return 1 / (2 * n * lam)
 
 
-@c_from_lam.mistake("1/λ is right only up to scale. Account for the 1/n and for the ½.")
+@c_from_lam.mistake("1/λ misses a constant factor. Include the 1/n and the ½.")
 def _reciprocal(lam: float, n: int) -> float:
     return 1 / lam
 
 
-@c_from_lam.mistake("n and λ belong below the line. Python reads 1/2*n*lam as (1/2)*n*lam.")
+@c_from_lam.mistake("n and λ belong in the denominator. Python reads 1/2*n*lam as (1/2)*n*lam.")
 def _no_brackets(lam: float, n: int) -> float:
     return n * lam / 2
 

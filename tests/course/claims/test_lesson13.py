@@ -40,7 +40,7 @@ def test_a_margin_of_zero_is_not_counted_as_right(lesson):
 
 @pytest.mark.parametrize(("lam", "island"), [(0.003, False), (1e-4, True)])
 def test_a_lone_point_wins_an_island_only_at_small_lam(lesson, lam, island):
-    lesson.says("it wins an island of its own only if λ is small")
+    lesson.says("it gets a small region of its own class only if λ is small")
     lone = [-0.5, 1.3]
     svm = lesson.draw(
         "figure_3", lam=lam, data=(*np.vstack([lesson.X, lone]).T, [*lesson.y, -1])
@@ -82,12 +82,14 @@ def test_c_and_nu_give_the_same_boundary_in_libsvm(lesson):
 def test_the_penguins(lesson):
     lesson.says("We have # birds", len(lesson.birds))
     lesson.says(
-        "With # of those, one bird is worth # points", lesson.test.sum(), 100 / lesson.test.sum()
+        "With # held-out birds, one bird is worth # percentage points",
+        lesson.test.sum(),
+        100 / lesson.test.sum(),
     )
     lesson.says("classifies every training bird correctly, and does worse on the held-out ones")
     overfitted = lesson.draw("penguins", "overfitted")
     assert overfitted.on_train == 1 and overfitted.on_test < 0.92 < lesson.draw("penguins").on_test
-    lesson.says("answers Adélie for almost every bird. Too large a λ ends the same way")
+    lesson.says("answers Adélie for almost every bird. A very large λ has the same result")
     commoner = np.mean(lesson.species[lesson.test] == "Adelie")
     assert lesson.draw("penguins", lam=0.1).on_test == commoner
     assert lesson.draw("penguins", "grams against millimetres").on_test == pytest.approx(
