@@ -65,7 +65,7 @@ def nystrom(K_nm: Array, K_mm: Array) -> Array:
     return K_nm @ np.linalg.solve(K_mm, K_nm.T)
 
 
-@nystrom.mistake("you multiplied by K_mm. It is the inverse of K_mm that stands in the middle.")
+@nystrom.mistake("you multiplied by K_mm. The middle factor is the inverse of K_mm.")
 def _not_inverted(K_nm: Array, K_mm: Array) -> Array:
     return K_nm @ K_mm @ K_nm.T
 
@@ -114,7 +114,7 @@ def _not_scaled(X: Array, draws: Array, phases: Array, bandwidth: float) -> Arra
     return np.cos(X @ draws.T / bandwidth + phases)
 
 
-@random_features.mistake("you scaled by √(1/m). A squared cosine averages ½, so it takes √(2/m).")
+@random_features.mistake("you scaled by √(1/m). A squared cosine averages ½, so use √(2/m).")
 def _half_the_kernel(X: Array, draws: Array, phases: Array, bandwidth: float) -> Array:
     return random_features.reference(X, draws, phases, bandwidth) / np.sqrt(2)
 

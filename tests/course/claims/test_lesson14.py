@@ -27,7 +27,7 @@ def test_an_exact_fit_holds_two_matrices_and_a_sparse_one_not_even_k_nm(lesson):
     assert peak_bytes(GaussianProcess(), *datasets.wave(1000)) == pytest.approx(
         2 * 8 * 1000**2, rel=0.1
     )
-    lesson.says(r"never holds even $\mathbf K_{nm}$ whole")
+    lesson.says(r"never stores the whole of $\mathbf K_{nm}$")
     assert peak_bytes(SparseGaussianProcess(inducing=30), lesson.x_many, lesson.y_many) < 8 * 30e5
 
 
@@ -110,7 +110,7 @@ def test_the_diamonds(lesson):
 
 
 def test_a_hundred_times_the_data_gives_about_a_tenth_of_the_band(lesson):
-    lesson.says("A hundred times the data buys a band about a tenth as wide")
+    lesson.says("With a hundred times as many points, the band is about a tenth as wide")
     along = np.linspace(-5, 5, 200)
     wide, narrow = (
         gp.predict(along, return_std=True)[1].mean() for gp in (lesson.subset, lesson.big)
