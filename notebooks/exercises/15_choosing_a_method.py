@@ -18,7 +18,7 @@ def _kernels(rng: np.random.Generator) -> Iterator[Case]:
 @exercise(
     _kernels,
     hints=[
-        "The prediction is k_starᵀ (K + nλI)⁻¹ y. The weights are all that stands in front of y.",
+        "The prediction is k_starᵀ (K + nλI)⁻¹ y. Remove the y to get the weights.",
         "K + nλI is symmetric, so one np.linalg.solve with k_star on the right gives them.",
     ],
 )
@@ -110,7 +110,9 @@ def _whole_table(X_train: Array, X_test: Array) -> tuple[Array, Array]:
     return _scaled(X_train, X_train, axis=None), _scaled(X_test, X_train, axis=None)
 
 
-@standardise.mistake("your deviation divides by n − 1. That is sound, but this task asks for n.")
+@standardise.mistake(
+    "your deviation divides by n − 1. That is also common, but this task asks for n."
+)
 def _sample_deviation(X_train: Array, X_test: Array) -> tuple[Array, Array]:
     return _scaled(X_train, X_train, ddof=1), _scaled(X_test, X_train, ddof=1)
 
@@ -140,7 +142,7 @@ def coverage(y: Array, mean: Array, std_f: Array, noise_std: float) -> float:
     return np.mean(np.abs(y - mean) <= 2 * std_y)
 
 
-@coverage.mistake("you held measurements y against the band for f. Add the noise variance σ².")
+@coverage.mistake("you compared measurements y with the band for f. Add the noise variance σ².")
 def _band_for_f(y: Array, mean: Array, std_f: Array, noise_std: float) -> float:
     return coverage.reference(y, mean, std_f, 0.0)
 

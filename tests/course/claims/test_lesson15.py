@@ -15,7 +15,8 @@ def test_two_pairs_are_identical(lesson):
 
 def test_only_svr_ignores_the_outlier(lesson):
     lesson.says(
-        "SVR hardly moves: its loss grows in proportion to a miss. The others square the miss, and bend"
+        "SVR hardly moves, because its loss grows only in proportion to the error. "
+        "The other methods square the error"
     )
     data = lesson.draw("side_by_side", "an outlier").data
     at = data.x[data.y != lesson.y]
@@ -36,23 +37,25 @@ def test_signs_and_sums_of_the_weights(lesson):
 
     lesson.says("The local average never has a negative weight")
     assert weights("local average", lesson.grid).min() >= 0
-    lesson.says("The GP, the RBF network and the polynomials add negative lobes")
+    lesson.says("The GP, the RBF network and the polynomials give negative weights")
     for name in ["least squares", "RBF network", "kernel ridge, GP"]:
         assert weights(name, [1.0]).min() < -0.03
     lesson.says("The weights of least squares and of both local fits always sum to 1")
     for name in ["least squares", "local average", "local line"]:
         assert np.allclose(weights(name, lesson.grid).sum(axis=1), 1)
-    lesson.says("The GP's weights fade, their sum falls towards 0")
+    lesson.says("The GP's weights shrink, their sum falls towards 0")
     assert lesson.draw("who_counts", "GP, outside").h.sum() < 0.2
     lesson.says(
-        "some beyond the panel, and these magnify the noise. A polynomial of high degree does so far more"
+        "too large for the panel, and they magnify the noise. A polynomial of high degree magnifies it far more"
     )
     assert 1 < weights("local line", [6.0]).max() < weights("least squares", [6.0]).max() / 10
 
 
 @pytest.mark.parametrize("model", [LeastSquares(), LocalRegression(0.5)])
 def test_the_leave_one_out_shortcut_holds_beyond_the_gp(lesson, model):
-    lesson.says("For the seven smoothers here, the error at that point when it is left out")
+    lesson.says(
+        "For the seven smoothers here, one fit to all the points gives every leave-one-out error"
+    )
     x, y = lesson.x, lesson.y
     H = model.fit(x, y).influence(x)
     refits = [model.fit(np.delete(x, i), np.delete(y, i)).predict(x)[i] for i in range(30)]
@@ -63,7 +66,7 @@ def test_the_contest(lesson):
     errors = lesson.errors
     gps = {name: table.filter(like="GP") for name, table in errors.items()}
     lesson.says(
-        "A GP is first or level with the first on # of the four",
+        "A GP is first, or almost equal to the first, on # of the four",
         sum(gps[n].min() < 1.03 * errors[n].min() for n in errors),
     )
     lesson.says("The GPs come last")
@@ -80,7 +83,7 @@ def test_one_rich_household_undoes_the_gp(lesson):
         squares = (y - gp.predict(X))[~train] ** 2
         rich, short = X[~train][squares.argmax(), 0] > 3, gp.kernel_.bandwidth < 1
         undone += rich and short and squares.max() > squares.sum() / 2
-    lesson.says("In # of the splits it takes their scatter for signal", undone)
+    lesson.says("In # of the splits it mistakes this noise for a pattern", undone)
 
 
 def test_problems_1_and_2(lesson):
