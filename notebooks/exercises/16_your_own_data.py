@@ -41,7 +41,7 @@ def _from_both(train: Array, test: Array) -> Array:
     return fill_gaps.reference(np.vstack([train, test]), test)
 
 
-@fill_gaps.mistake("you filled with the mean, which one wild value can drag away. Use the median.")
+@fill_gaps.mistake("you filled with the mean, which one outlier can change a lot. Use the median.")
 def _mean(train: Array, test: Array) -> Array:
     return np.where(np.isnan(test), np.nanmean(train, axis=0), test)
 
@@ -97,7 +97,7 @@ def _no_root(y_train: Array, y_test: Array, predicted: Array) -> float:
     return share_of_baseline.reference(y_train, y_test, predicted) ** 2
 
 
-@share_of_baseline.mistake("the ratio is upside down. The baseline's error goes underneath.")
+@share_of_baseline.mistake("the ratio is upside down. The baseline's error is the denominator.")
 def _upside_down(y_train: Array, y_test: Array, predicted: Array) -> float:
     return 1 / share_of_baseline.reference(y_train, y_test, predicted)
 

@@ -10,7 +10,7 @@ def test_the_inputs_help_and_the_kernels_add_nothing(lesson):
 
 
 def test_only_the_leak_beats_the_baseline(lesson):
-    lesson.says("On the left it does, and on the whole more clearly with more candidates")
+    lesson.says("Usually lower, so the model looks better, although there is nothing to find")
     lesson.says("the model usually does worse than the baseline")
     some, many = (
         [lesson.draw("leak", candidates=c, seed=s) for s in range(6)] for c in (100, 5000)
@@ -23,7 +23,7 @@ def test_only_the_leak_beats_the_baseline(lesson):
 
 
 def test_a_random_split_ties_two_bandwidths_that_forecast_very_differently(lesson):
-    *bandwidths, about = lesson.numbers("ℓ = # and ℓ = # both miss by about # parts")
+    *bandwidths, about = lesson.numbers("ℓ = # and ℓ = # both have an error of about # parts")
     tied, (short, long) = (
         [lesson.draw("two_questions", rows=rows, bandwidth=ell).error for ell in bandwidths]
         for rows in ("random", "latest")
