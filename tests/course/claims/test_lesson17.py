@@ -73,7 +73,9 @@ def test_the_penguins_calibration(lesson):
         steepness(large.at_peak) < 0.8 and min(map(steepness, [small.at_peak, small.averaged])) > 2
     )
     size = len(tuned.truth) / 5
-    lesson.says("about # birds, so chance alone moves its share by up to #,", size, 0.5 / size**0.5)
+    lesson.says(
+        "about # birds, so by chance its share has an sd of up to #.", size, 0.5 / size**0.5
+    )
 
 
 def test_problem_1(lesson):
