@@ -18,7 +18,7 @@ def choose_by_ucb(mean: Array, std: Array, beta: float) -> int:
     return int(np.argmax(mean + beta * std))
 
 
-@choose_by_ucb.mistake("that is the best lower bound, which avoids doubt. Add β sd.")
+@choose_by_ucb.mistake("that is the best lower bound, which avoids uncertain places. Add β sd.")
 def _lower_bound(mean: Array, std: Array, beta: float) -> int:
     return choose_by_ucb.reference(mean, std, -beta)
 
@@ -50,12 +50,16 @@ def improvement_by_sampling(samples: Array, best: float) -> Array:
     return np.maximum(samples - best, 0).mean(axis=1)
 
 
-@improvement_by_sampling.mistake("you averaged first. Cut each draw off at 0, and then average.")
+@improvement_by_sampling.mistake(
+    "you averaged first. Replace each negative gain by 0, and then average."
+)
 def _mean_first(samples: Array, best: float) -> Array:
     return np.maximum(samples.mean(axis=1) - best, 0)
 
 
-@improvement_by_sampling.mistake("that is the probability of improving. Count by how much, too.")
+@improvement_by_sampling.mistake(
+    "that is the probability of improving. Use the size of each improvement too."
+)
 def _probability(samples: Array, best: float) -> Array:
     return (samples > best).mean(axis=1)
 
@@ -65,7 +69,9 @@ def _not_cut_off(samples: Array, best: float) -> Array:
     return (samples - best).mean(axis=1)
 
 
-@improvement_by_sampling.mistake("you averaged over the candidates. Each row is one: use axis=1.")
+@improvement_by_sampling.mistake(
+    "you averaged over the candidates. Each row is one candidate, so use axis=1."
+)
 def _other_axis(samples: Array, best: float) -> Array:
     return np.maximum(samples - best, 0).mean(axis=0)
 
@@ -81,9 +87,7 @@ def regret(values: Array, top: float) -> Array:
     return top - np.maximum.accumulate(values)
 
 
-@regret.mistake(
-    "that is each measurement's own shortfall. A poor one does not undo the best so far."
-)
+@regret.mistake("that is the top minus each measurement. Use the best measurement so far.")
 def _each_one(values: Array, top: float) -> Array:
     return top - values
 
