@@ -34,7 +34,7 @@ def test_example_8_4_at_any_bandwidth(lesson, bandwidth):
     drawn = [lesson.draw("example_8_4", k=k, bandwidth=bandwidth) for k in (1, 3, 4)]
     assert [d.model.predict([d.word])[0] for d in drawn] == ["positive", "negative", "negative"]
     near = drawn[2].near
-    sentence = 'its nearest word is "{}". 2. Negative. The next nearest words are "{}", "{}" and "{}", # edits'
+    sentence = 'its nearest word is "{}". The next nearest words are "{}", "{}" and "{}", # edits'
     lesson.says(sentence.format(*lesson.words[near]), lesson.edits[near[-1]])
 
 
@@ -106,7 +106,8 @@ def test_problem_2(lesson):
 
 
 @pytest.mark.parametrize(
-    ("positive", "sentence"), [(200, "wrongly. The accuracy is #,"), (240, "to 160. The accuracy is #,")]
+    ("positive", "sentence"),
+    [(200, "wrongly. The accuracy is #,"), (240, "to 160. The accuracy is #,")],
 )
 def test_problem_3(lesson, positive, sentence):
     rows = np.arange(400)
