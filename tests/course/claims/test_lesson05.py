@@ -68,7 +68,7 @@ def test_copper(lesson):
     lesson.says("the coldest measurement lies # sd below the mean", -lesson.expansion[0])
     drawn = lesson.draw("prior_and_copper", "plausible")
     values = drawn.bandwidth, drawn.precision, drawn.precision**-0.5
-    lesson.says("near # K and λ near #, an sd of about #,", *values)
+    lesson.says("near # K and λ near #. The prior then has an sd of about #,", *values)
 
 
 def test_derivation_of_the_symmetric_root(lesson):
