@@ -12,7 +12,7 @@ from .cells import cell_number
 from .lesson import Lesson
 
 SCRIPT = Path(__file__).with_name("typeset.cjs")
-MARKED = re.compile(r'<span class="(math[^"]*)" data-formula="(\d+)">[^<]*</span>')
+MARKED = re.compile(r'<span class="(math[^"]*)" data-formula="(\d+)">[^<]*</span>([.,;:?!)]*)')
 
 
 def _typeset(request: str, modules: Path, cache: Path) -> bytes:
@@ -55,7 +55,12 @@ class Formulas:
                 self.html.append(typeset)
 
     def fill(self, page: str) -> str:
-        return MARKED.sub(lambda at: f'<span class="{at[1]}">{self.html[int(at[2])]}</span>', page)
+        """Punctuation goes inside a formula's span, or a line could start with it."""
+
+        def typeset(at: re.Match[str]) -> str:
+            return f'<span class="{at[1]}">{self.html[int(at[2])]}{at[3]}</span>'
+
+        return MARKED.sub(typeset, page)
 
     def as_mathml(self, notes: str) -> str:
         """For the speaker's window, which has no style sheet of ours."""
@@ -63,6 +68,6 @@ class Formulas:
         def mathml(at: re.Match[str]) -> str:
             typeset = self.html[int(at[2])]
             found = re.search(r"<math\b.*</math>", typeset, re.S)
-            return found[0] if found else typeset
+            return (found[0] if found else typeset) + at[3]
 
         return MARKED.sub(mathml, notes)
