@@ -74,7 +74,7 @@ def test_centres_that_start_together_stay_together(lesson):
         left.loss,
         middle.loss,
     )
-    lesson.says("and the loss falls to #,", spread.loss)
+    lesson.says("Then the loss falls to #,", spread.loss)
     assert left.centres.max() < 0
 
 
@@ -91,7 +91,7 @@ def test_derivation_of_the_slopes(lesson):
 
 def test_the_robot(lesson):
     robot, test = lesson.robot, lesson.test
-    lesson.says("resampled it to # rows a second", 1 / np.diff(lesson.time).mean())
+    lesson.says("converted the recording to # rows per second", 1 / np.diff(lesson.time).mean())
     lesson.says("Neighbouring rows are much alike")
     assert robot.effort_raw.autocorr() > 0.7
     lesson.says("Its test error, #, is almost as low", lesson.draw("friction").errors[1])
@@ -101,7 +101,7 @@ def test_the_robot(lesson):
         lesson.rmse(tanh.Phi[test] @ tanh.theta, lesson.effort[test]),
     )
     scatter = robot.effort_raw - robot.effort_smoothed
-    lesson.says("the test effort scatters by # around", scatter[test].std())
+    lesson.says("In the test period, the effort scatters by # around", scatter[test].std())
     lesson.says("the fast, noisy moves all come early")
     assert scatter[~test].std() > 2 * scatter[test].std()
     lesson.says("stays within about ±# rad/s", np.abs(lesson.velocity[test]).max())

@@ -79,7 +79,7 @@ def test_the_slides_covariance_lacks_a_factor_but_its_mean_is_right(lesson):
 
 
 def test_the_prior_returns_in_the_gap_and_a_wide_window_narrows_the_band(lesson):
-    lesson.says(r"the prior returns: mean 0, band close to $\pm 2/\sqrt\lambda$")
+    lesson.says(r"The mean is 0, and the band is close to $\pm 2/\sqrt\lambda$")
     for precision in (0.25, 1, 25):
         mean, std = lesson.draw("bayesian_band", precision=precision).model.predict([-2.5], True)
         assert abs(mean[0]) < 0.02 and std[0] == pytest.approx(precision**-0.5, rel=0.02)
@@ -100,17 +100,29 @@ def test_no_bandwidth_suits_both_ends_of_copper(lesson):
     assert np.abs(wide.model.predict(gap) - course).max() < 0.15
     sizes = [np.linalg.norm(d.model.loo_residuals()[lesson.kelvin < cold]) for d in (narrow, wide)]
     lesson.says("K is # times as large", sizes[1] / sizes[0])
-    lesson.says("prefers # K (# against #)", narrow.bandwidth, narrow.error, wide.error)
+    lesson.says(
+        "prefers # K: it is # there, and # at # K",
+        narrow.bandwidth,
+        narrow.error,
+        wide.error,
+        wide.bandwidth,
+    )
 
 
 def test_edge_bias_on_copper(lesson):
     constant, line, parabola = (lesson.draw("copper", degree=d) for d in (0, 1, 2))
     measured = lesson.expansion[0]
     lesson.says(
-        "about # for a measured #, at ℓ = # K", constant.fit[0], measured, constant.bandwidth
+        "ℓ = # K. At the coldest point the measured value is #, but degree 0 predicts about #.",
+        constant.bandwidth,
+        measured,
+        constant.fit[0],
     )
     lesson.says("and gives about #.", line.fit[0])
-    assert abs(parabola.fit[0] - measured) < lesson.numbers("Degree 2 comes within #.")[0]
+    assert (
+        abs(parabola.fit[0] - measured)
+        < lesson.numbers("misses the measured value by less than #.")[0]
+    )
 
 
 def test_derivation_of_weighted_least_squares(lesson):
@@ -158,7 +170,7 @@ def test_a_preset_keeps_the_query_and_the_degree(lesson):
 
 
 def test_the_copper_presets_give_the_texts_numbers_in_any_order(lesson):
-    narrow, wide = lesson.numbers("prefers 5 K (# against #)")
+    narrow, wide = lesson.numbers("prefers 5 K: it is # there, and # at 30 K")
     quoted = [f"error: {narrow}", f"error: {wide}", "At 14 K: fit 0.98"]
     for label, number in [*zip(lesson.copper.presets, quoted, strict=True)] * 2:
         lesson.copper.apply(label)

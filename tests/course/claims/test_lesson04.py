@@ -12,7 +12,8 @@ def test_the_number_of_features_behind_a_polynomial_kernel(lesson):
         r"with # input variables, $(1 + \mathbf x_1^\top\mathbf x_2)^#$"
     )
     lesson.says(
-        "stands for over # million features", comb(int(inputs + degree), int(degree)) // 10**6
+        "scalar product of over # million features",
+        comb(int(inputs + degree), int(degree)) // 10**6,
     )
 
 
@@ -26,7 +27,7 @@ def test_few_features_favour_their_centres(lesson):
 
 @pytest.mark.parametrize("x1", [-3.0, 0.25, 0.6])
 def test_a_spacing_of_one_bandwidth_reaches_the_wider_kernel(lesson, x1):
-    lesson.says("Once the spacing is down to about ℓ, the blue curve lies on the orange one")
+    lesson.says("When the spacing is about ℓ or smaller, the blue curve lies on the orange one")
     drawn = lesson.draw("towards_a_kernel", D=29, x1=x1)
     limit = SquaredExponential(np.sqrt(2) * drawn.bandwidth)(lesson.grid, [x1])[:, 0]
     assert drawn.product == pytest.approx(limit, abs=1e-3)

@@ -14,7 +14,7 @@ def samples(lesson, **values):
 
 def test_quoted_correlations(lesson):
     lesson.says(
-        "One bandwidth apart, the correlation is #.", lesson.draw("two_values", "one ℓ").rho
+        "one bandwidth apart, the correlation is #.", lesson.draw("two_values", "one ℓ").rho
     )
     matrix = lesson.draw("more_values").ax[1].images[0].get_array()
     lesson.says("Neighbours have correlation #,", matrix[0, 1])
@@ -98,7 +98,7 @@ def test_problem_2(lesson):
 
 def test_problem_3(lesson):
     lesson.says(r"the step has variance $h^2/\ell^2$")
-    lesson.says(r"it has variance $2h/\ell$")
+    lesson.says(r"the step has variance $2h/\ell$")
     h, ell, step = 1e-3, 0.7, np.array([-1, 1])
     for kernel, variance in [
         (SquaredExponential(ell), h**2 / ell**2),

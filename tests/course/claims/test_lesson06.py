@@ -13,20 +13,22 @@ def missed(lesson, drawn):
 
 def test_a_stiff_prior_gives_a_narrow_band_that_misses_most_of_the_function(lesson):
     (ell,) = lesson.numbers("With ten points and ℓ = #, the band is narrow and misses most")
-    lesson.says("the band stays narrow however bad the fit")
+    lesson.says("The band therefore stays narrow, even when the fit is bad")
     stiff = [lesson.draw("posterior", "polynomial", degree=degree) for degree in range(1, 6)]
     for drawn in [lesson.draw("posterior", "10 points", bandwidth=ell), *stiff]:
         assert missed(lesson, drawn) > 0.5 and np.median(drawn.std) < 0.1
 
 
 def test_the_highest_degree_misses_two_thirds(lesson):
-    (degree,) = lesson.numbers("Even at degree # it misses about two thirds of the true function")
+    (degree,) = lesson.numbers(
+        "Even at degree # the band misses about two thirds of the true function"
+    )
     drawn = lesson.draw("posterior", "polynomial", degree=degree)
     assert missed(lesson, drawn) == pytest.approx(2 / 3, abs=0.03)
 
 
 def test_two_points_that_disagree_overshoot_unless_there_is_noise(lesson):
-    (noise,) = lesson.numbers("it overshoots, right out of the picture. Raise σ to #, and")
+    (noise,) = lesson.numbers("and leaves the picture. If you raise σ to #, the GP")
     steep = lesson.draw("your_points", "two that disagree")
     calm = lesson.draw("your_points", "two that disagree", noise_std=noise)
     assert steep.gp.predict(lesson.grid).max() > steep.ax.get_ylim()[1]
@@ -84,7 +86,7 @@ def test_problem_1(lesson):
             one - std**2,
         ),
         ("the variance of $f(x_*)$ is #", std**2),
-        ("that of $y_*$ is #", gp.predict([2], True, include_noise=True)[1] ** 2),
+        ("the variance of $y_*$ is #", gp.predict([2], True, include_noise=True)[1] ** 2),
     ]:
         lesson.says(sentence, *values, exactly=True)
 

@@ -32,9 +32,13 @@ def test_the_two_peaks(lesson):
     slope, bumps = lesson.draw("landscape"), lesson.draw("landscape", "start short and quiet")
     lesson.says("At ℓ = #, σ = # the fit is a gentle slope", slope.ell, slope.sigma)
     lesson.says("At ℓ = #, σ = # the fit follows the bumps", bumps.ell, bumps.sigma)
-    lesson.says("prefers the bumps, with an error of # against #", bumps.error, slope.error)
+    lesson.says("Its error is #, and the error of the gentle slope is #", bumps.error, slope.error)
     both = slope.likelihood, bumps.likelihood
-    lesson.says("The scores, # and #, differ by a factor of only #", *both, np.exp(np.ptp(both)))
+    lesson.says(
+        "are # and #. They are logarithms, so the two marginal likelihoods differ by a factor of only #",
+        *both,
+        np.exp(np.ptp(both)),
+    )
 
 
 def forecast(lesson, terms, **values):
@@ -48,7 +52,7 @@ def test_the_forecasts(lesson):
     trend, season, drift, full = (forecast(lesson, terms) for terms in lesson.models)
     lesson.says("an error of # ppm, and # coverage", trend[1], trend[2].mean())
     lesson.says("the error falls to #, but the coverage falls to #", season[1], season[2].mean())
-    lesson.says("Letting the season drift raises the score, and does not help the forecast")
+    lesson.says("This raises the score, but does not help the forecast")
     assert drift[3] > season[3] and drift[1] >= season[1] and drift[2].mean() <= season[2].mean()
     lesson.says("has climbed from # to #, the error is #,", trend[3], full[3], full[1])
     lesson.says("still fails. Coverage is #,", full[2].mean())
@@ -63,7 +67,7 @@ def test_the_rise_slowed_and_a_later_forecast_is_too_low(lesson):
     lesson.says("The rise of CO₂ slowed just after the training years")
     level = {year: lesson.co2[year == lesson.year // 1].mean() for year in (1981, 1991, 1993)}
     assert (level[1993] - level[1991]) / 2 < 0.6 * (level[1991] - level[1981]) / 10
-    (cut,) = lesson.numbers("Move the start to # and the forecast is too low instead")
+    (cut,) = lesson.numbers("the start of the forecast to #, the forecast is too low instead")
     assert forecast(lesson, "+ irregularities", cut=cut)[0].mean() > 1
 
 
@@ -78,7 +82,7 @@ def test_concrete(lesson):
     lesson.says("its band covers # of the test rows", coverage)
     on_new_mixes = on_concrete(lesson, lesson.on_new_mixes, lesson.new_mixes)[0]
     lesson.says("its error rises from # to # MPa", error, on_new_mixes)
-    lesson.says("Strength bends fastest with age, then with water")
+    lesson.says("Age has the shortest bandwidth, followed by water")
     drawn = lesson.draw("learned_bandwidths")
     assert list(drawn.names[drawn.order[-2:]]) == ["water", "age"]
 

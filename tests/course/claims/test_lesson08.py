@@ -68,7 +68,9 @@ def test_the_inverse_fails_where_qr_does_not(lesson):
 
 
 def test_cubic_features_match_quadratic_ones_on_one_split_and_lose_on_four(lesson):
-    lesson.says("they do about as well on one split, and worse on the other four")
+    lesson.says(
+        "worse on four of the five splits. On the remaining split, the two errors are about equal"
+    )
     quadratic = [
         lesson.cross_validate(
             LeastSquares(features.Polynomial(2)), lesson.scaled, lesson.strength, folds
@@ -89,7 +91,7 @@ def test_problem_1(lesson):
     )
     plain = LeastSquares().fit(CORNERS, y)
     lesson.says(r"\theta} = (#, #, #, #)$, which fits", *full.theta_, exactly=True)
-    lesson.says("as they were: $(#, #, #)$", *plain.theta_, exactly=True)
+    lesson.says("does not change the other weights: $(#, #, #)$", *plain.theta_, exactly=True)
     lesson.says("so the training error is #.", lesson.rmse(plain.predict(CORNERS), y), exactly=True)
 
 

@@ -36,9 +36,7 @@ def test_the_listings_matrix_is_indefinite_and_fits_worse(lesson):
     errors = [
         lesson.rmse(fit, lesson.grid**2) for fit in (lesson.model.predict(lesson.grid), drawn.fit)
     ]
-    lesson.says(
-        "they end at #, and the error grows from # to #.", np.median(drawn.shifted), *errors
-    )
+    lesson.says("they are near #. The error grows from # to #.", np.median(drawn.shifted), *errors)
 
 
 def test_a_zero_diagonal_lowers_the_penalty_by_one_over_n(lesson):
@@ -54,7 +52,7 @@ def test_a_zero_diagonal_lowers_the_penalty_by_one_over_n(lesson):
 
 
 def test_leave_one_out_sees_overfitting_and_is_flat_at_the_listings_bandwidth(lesson):
-    (above,) = lesson.numbers("falls below the grey line while the leave-one-out error is above #.")
+    (above,) = lesson.numbers("(the grey line), while the leave-one-out error is above #.")
     overfitted = lesson.draw("choose_lam", "overfitted")
     assert overfitted.training < 2 and lesson.rmse(overfitted.left_out, lesson.y) > above
     ell, lam = lesson.numbers("At ℓ = # the green curve is nearly flat below λ = #,")
@@ -94,7 +92,10 @@ def test_problem_1(lesson):
         (r"\alpha}$ are # and #.", *model.predict([0, 1])),
         ("$H_{ii} = #$", model.influence([0])[0, 0]),
         ("$1 - H_{ii}$ gives # and #.", *model.loo_residuals()),
-        ("half of that, #,", KernelRidge(model.kernel, 2 * lam).fit([0], y[:1]).predict([1])),
+        (
+            "half of this weight, #.",
+            KernelRidge(model.kernel, 2 * lam).fit([0], y[:1]).predict([1]),
+        ),
     ]:
         lesson.says(sentence, *values, exactly=True)
 
