@@ -27,7 +27,7 @@ def test_the_widest_tube_needs_no_points_and_a_poor_bandwidth_needs_most(lesson)
 
 
 def test_a_strong_penalty_puts_most_weights_at_the_bound(lesson):
-    lesson.says(r"most of the ringed weights reach $\pm C$")
+    lesson.says(r"the weights of most support vectors reach $\pm C$")
     svr = lesson.draw("tube", "strong penalty").svr
     assert np.isclose(np.abs(svr.alpha_[svr.support_]), 1 / (2 * lesson.n * svr.lam)).mean() > 0.8
 
@@ -39,7 +39,7 @@ def test_most_support_vectors_are_on_the_edge(lesson):
 
 
 def test_a_higher_outlier_moves_kernel_ridge_but_not_svr(lesson):
-    lesson.says("The orange curve follows it, and the blue one does not move at all")
+    lesson.says("Kernel ridge (orange) follows the outlier, and SVR (blue) does not move at all")
     low, high, grid = lesson.draw("outlier"), lesson.draw("outlier", "twice as high"), lesson.grid
     assert high.height == 2 * low.height
     assert low.svr.predict(grid) == pytest.approx(high.svr.predict(grid), abs=1e-5)

@@ -21,7 +21,9 @@ def test_only_the_quadratic_kernel_changes_the_neighbours(lesson):
 
 def test_the_chain_of_four_edits(lesson):
     chain = ["horrendous", "hrrendous", "trrendous", "treendous", "tremendous"]
-    lesson.says("a deletion, two replacements and an insertion: " + " → ".join(chain))
+    lesson.says(
+        "delete one letter, replace two letters, and insert one letter: " + " → ".join(chain)
+    )
     lesson.says('to "tremendous" it is #.', Levenshtein().edits(chain[:1], chain[-1:]))
     assert [Levenshtein().edits([a], [b]).item() for a, b in pairwise(chain)] == [1, 1, 1, 1]
     assert [len(b) - len(a) for a, b in pairwise(chain)] == [-1, 0, 0, 1]
@@ -65,8 +67,8 @@ def test_ties_and_relatives(lesson):
     lesson.says('as "delightful" has "delighted"')
     assert {"delighted", "delightful"} <= set(lesson.adjectives)
     tied = np.sum(lesson.LD.min(axis=1, keepdims=True) == lesson.LD, axis=1) > 1
-    lesson.says("For # of the words the nearest place is tied", tied.mean())
-    lesson.says("Tie-breaking alone moves the accuracy by several points")
+    lesson.says("For # of the words two or more neighbours are equally the nearest", tied.mean())
+    lesson.says("Breaking the ties differently moves the accuracy by several percentage points")
     assert 3 < np.ptp([lesson.draw("how_good", seed=seed).score[4] for seed in range(1, 9)]) < 8
     strict = lesson.draw("how_good", strict=True).score / 100
     lesson.says(

@@ -10,9 +10,9 @@ from lecturelib.kernels import KernelCheck, SquaredExponential, check_kernel
     ("sentence", "c", "positive", "negative"),
     [
         ("Four: one for each of the features", 1, 4, 0),
-        ("At $c = 0$ only $x^3$ is left, and one eigenvalue", 0, 1, 0),
-        ("Below zero, two of the four are negative", -0.1, 2, 2),
-        ("Below zero, two of the four are negative", -1, 2, 2),
+        ("At $c = 0$ only the feature $x^3$ is left, so only one eigenvalue is not zero", 0, 1, 0),
+        ("For a negative $c$, two of the four are negative", -0.1, 2, 2),
+        ("For a negative $c$, two of the four are negative", -1, 2, 2),
     ],
 )
 def test_eigenvalues_of_the_cubic_kernel(lesson, sentence, c, positive, negative):
@@ -27,7 +27,7 @@ def test_eigenvalues_fall_faster_for_smooth_and_wide_kernels(lesson):
         return values[9] / values[0]
 
     lesson.says("Those of Matérn 1/2 fall slowly")
-    lesson.says("A shorter bandwidth slows the fall for both")
+    lesson.says("With a shorter bandwidth, the eigenvalues of both kernels fall more slowly")
     names = list(lesson.gallery)[:4]
     assert (np.diff([fall(name) for name in names]) > 0).all()
     assert all(fall(name, 0.2) > fall(name) for name in names)
@@ -37,7 +37,9 @@ def test_sum_and_product_are_valid_and_the_difference_is_not(lesson):
     total, product, difference = (
         lesson.draw("combine", p) for p in (None, "growing waves", "a difference")
     )
-    lesson.says("Half of the linear kernel's matrix is brown, and it is valid")
+    lesson.says(
+        "Half of the entries in the linear kernel's matrix are negative (brown), but that kernel is valid"
+    )
     assert total.K1.min() < 0 and KernelCheck.of(total.K1)
     assert (
         KernelCheck.of(total.K) and KernelCheck.of(product.K) and not KernelCheck.of(difference.K)
@@ -58,7 +60,9 @@ def test_powers_above_two_are_invalid(lesson):
         assert bool(KernelCheck.of(lesson.draw("towards_the_box", q=q).K)) == (q <= limit)
     (negative,) = lesson.numbers("At $q = #$ the formula gives no error message")
     assert lesson.draw("towards_the_box", q=negative).variance.min() < 0
-    (raised,) = lesson.numbers("At $q = #$ it claims that measuring has *raised* the variance")
+    (raised,) = lesson.numbers(
+        "At $q = #$ the formula claims that, at some inputs, measuring has *raised* the variance"
+    )
     assert lesson.draw("towards_the_box", q=raised).variance.max() > 1.1
 
 

@@ -28,7 +28,7 @@ def test_the_ends_of_figure_3(lesson):
     (small,) = lesson.numbers("at λ = # it bends until no training point is misclassified")
     assert lesson.draw("figure_3", lam=small).margins.min() > 0
     ell, count = lesson.numbers(
-        "At ℓ = # each point reaches only its closest neighbours, so all # are"
+        "At ℓ = # each point affects $f$ only very close to itself, so all # are"
     )
     assert len(lesson.draw("figure_3", bandwidth=ell).svm.support_) == count
 
@@ -60,7 +60,7 @@ def test_alpha_is_c_times_the_label_times_the_pull(lesson):
 
 
 def test_nu_lies_between_the_two_shares_and_reaches_one(lesson):
-    lesson.says("The blue curve stays between the other two")
+    lesson.says(r"The blue curve, $\nu$, stays between the curves of the two shares")
     drawn, nu = lesson.draw("three_names"), np.array([fit.nu_ for fit in lesson.fits])
     assert np.all(drawn.inside <= nu + 1e-9) and np.all(nu - 1e-9 <= drawn.support)
     (lam,) = lesson.numbers("From about λ = # every point pulls with full strength")

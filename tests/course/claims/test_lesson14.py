@@ -43,7 +43,7 @@ def test_half_the_bandwidth_takes_twice_the_inducing_points(lesson):
 
 
 def test_only_a_long_bandwidth_reaches_the_other_half(lesson):
-    lesson.says("the fit there falls back to the prior: mean 0, band ±2")
+    lesson.says("the fit there returns to the prior: mean 0, band ±2")
     right = np.linspace(2.5, 5, 20)
     for m in (7, 20):
         mean, std = lesson.draw("inducing_points", last=-1.0, m=m).sparse.predict(right, True)

@@ -46,7 +46,8 @@ def test_signs_and_sums_of_the_weights(lesson):
     lesson.says("The GP's weights shrink, their sum falls towards 0")
     assert lesson.draw("who_counts", "GP, outside").h.sum() < 0.2
     lesson.says(
-        "too large for the panel, and they magnify the noise. A polynomial of high degree magnifies it far more"
+        "too large to fit in the panel. Large weights increase the noise in the prediction. "
+        "A polynomial of high degree increases the noise far more"
     )
     assert 1 < weights("local line", [6.0]).max() < weights("least squares", [6.0]).max() / 10
 

@@ -4,7 +4,9 @@ from scipy.stats import binom, norm
 
 
 def test_the_inputs_help_and_the_kernels_add_nothing(lesson):
-    lesson.says("The inputs remove more than half of the error, and the kernels add nothing")
+    lesson.says(
+        "The inputs remove more than half of the error, and the kernel methods are no better"
+    )
     error, spread, share, _ = lesson.scores.loc["linear (ridge)"]
     assert share < 0.5 and lesson.scores.error.min() > error - spread
 
@@ -29,7 +31,7 @@ def test_a_random_split_ties_two_bandwidths_that_forecast_very_differently(lesso
         for rows in ("random", "latest")
     )
     assert tied == pytest.approx([about, about], abs=0.2)
-    assert short > lesson.numbers("one is more than # times worse")[0] * long
+    assert short > lesson.numbers("the short bandwidth is more than # times worse")[0] * long
 
 
 def test_the_band_for_f_holds_a_quarter_and_one_sd_of_y_two_thirds(lesson):
@@ -57,7 +59,7 @@ def test_problem_1(lesson):
     )
     lesson.says(r"\sqrt{10/50} = #$", model / baseline)
     lesson.says(
-        "mean is #. Its squared errors sum to #, and the share would be #.",
+        "mean is #. If the baseline predicts this mean, its squared errors sum to #, and the share would be #.",
         y.mean(),
         sums[2],
         model / peeking,

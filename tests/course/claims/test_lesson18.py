@@ -36,7 +36,7 @@ def test_the_three_rules(lesson):
     f = explore.f
     assert lesson.play(-f, lesson.uncertainty, 10) == explore.rows
     assert exploit.rows[-1] == exploit.rows[-5] == next(r for r in exploit.rows if f[r] > 0)
-    lesson.says("ends at #, where the top is #.", f[exploit.rows].max(), f.max())
+    lesson.says("ends at #, although the top is #.", f[exploit.rows].max(), f.max())
     lesson.says("Uncertainty sampling reaches # in ten steps", f[explore.rows].max())
     assert f.argmax() in improve.rows[:-1] and abs(improve.rows[-1] - f.argmax()) > 30
 
