@@ -48,7 +48,7 @@ def test_the_start_decides_the_valley(lesson):
     for start in lesson.numbers("From # or # the descent reaches"):
         end = lesson.draw("learn_the_width", start=start).path[-1]
         lesson.says("the descent reaches ℓ = #, with loss #,", end.bandwidth, end.loss)
-    *starts, valley = lesson.numbers("From # or # it settles near ℓ = #,")
+    *starts, valley = lesson.numbers("From ℓ = # or # the descent ends near ℓ = #,")
     for start in starts:
         end = lesson.draw("learn_the_width", start=start).path[-1]
         assert end.bandwidth == pytest.approx(valley, abs=0.1)
@@ -94,10 +94,10 @@ def test_the_robot(lesson):
     lesson.says("converted the recording to # rows per second", 1 / np.diff(lesson.time).mean())
     lesson.says("Neighbouring rows are much alike")
     assert robot.effort_raw.autocorr() > 0.7
-    lesson.says("Its test error, #, is almost as low", lesson.draw("friction").errors[1])
+    lesson.says("Its test error is #. The fit", lesson.draw("friction").errors[1])
     tanh = lesson.after("guesses = {")
     lesson.says(
-        "as the # of a feature designed for friction",
+        "designed for friction is only slightly better, with #.",
         lesson.rmse(tanh.Phi[test] @ tanh.theta, lesson.effort[test]),
     )
     scatter = robot.effort_raw - robot.effort_smoothed

@@ -35,7 +35,8 @@ def test_the_two_peaks(lesson):
     lesson.says("Its error is #, and the error of the gentle slope is #", bumps.error, slope.error)
     both = slope.likelihood, bumps.likelihood
     lesson.says(
-        "are # and #. They are logarithms, so the two marginal likelihoods differ by a factor of only #",
+        "is # for the gentle slope, and # for the fit with bumps. The scores are logarithms, "
+        "so the two marginal likelihoods differ by a factor of only #",
         *both,
         np.exp(np.ptp(both)),
     )

@@ -16,12 +16,12 @@ def count(inputs, degree):
 
 def test_errors_against_the_cosine(lesson):
     listing, period = lesson.draw("polynomial_fit"), lesson.draw("polynomial_fit", "a whole period")
-    lesson.says("the line misses it by # and the cubic by #,", listing.true[1], listing.true[3])
+    lesson.says("is # for the line and # for the cubic.", listing.true[1], listing.true[3])
     lesson.says(
-        "the line misses by #, and degree # by #.",
+        "is # for the line, and # for degree #.",
         period.true[1],
-        period.degree,
         period.true[period.degree],
+        period.degree,
     )
 
 
