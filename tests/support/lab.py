@@ -21,6 +21,11 @@ QUIET = [
     "--disable-component-update",
     "--disable-sync",
     "--disable-gpu",
+    # The address bar's own web pages cost a second for each window. This replaces Playwright's list.
+    "--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup,WebUIOmniboxFullPopup,InitialWebUI,"
+    "PreloadTopChromeWebUI,AimEnabled,AvoidUnnecessaryBeforeUnloadCheckSync,HttpsUpgrades,"
+    "DestroyProfileOnBrowserClose,LensOverlay,MediaRouter,NetworkTimeServiceQuerying,PaintHolding,"
+    "OptimizationHints,PreconnectToSearch,SuppressFullscreenFromUnfocusedView",
 ]
 PLAIN = {
     "@jupyterlab/apputils-extension/notification": {"fetchNews": "false", "checkForUpdates": False}

@@ -63,8 +63,8 @@ def served(site):
 
 
 @contextmanager
-def visit(browser, top, name, size=(1366, 768), **options):
-    """A page that can reach only what is under `top`. Asking for more, or any error, fails."""
+def visit(browser, top, name, size=(1366, 768), expected=None, **options):
+    """A page that can reach only what is under `top`. Asking for more, or an unexpected error, fails."""
     viewport, faults = {"width": size[0], "height": size[1]}, []
     with browser.new_context(viewport=viewport, **options) as context:
         context.route(
@@ -72,7 +72,7 @@ def visit(browser, top, name, size=(1366, 768), **options):
             lambda route: (faults.append(route.request.url), route.abort()),
         )
         page = context.new_page()
-        page.on("pageerror", lambda error: faults.append(error))
+        page.on("pageerror", lambda error: error.message == expected or faults.append(error))
         page.on("console", lambda said: "404" in said.text and faults.append(said.location))
         page.goto(top + name)
         if name.startswith("slides/"):

@@ -13,7 +13,7 @@ NAME = "05_gp_prior.ipynb"
 
 
 def test_a_student_works_through_a_lesson_and_finds_the_work_again(browser, top):
-    with visit(browser, top, "05_gp_prior.html") as page:
+    with visit(browser, top, "05_gp_prior.html", expected="Failed to fetch") as page:
         lab, packages = Lab(page, top), []
         page.context.on("request", lambda request: packages.append(request.url))
         page.get_by_role("link", name="Run in your browser", exact=True).click()

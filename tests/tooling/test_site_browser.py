@@ -50,7 +50,7 @@ def test_python_draws_any_other_setting_and_no_control_moves_by_itself(browser, 
         player.type("bandwidth", "0,3")  # drawn in advance
         for index in range(10):  # while Python starts
             player.field("precision").locator("[type=range]").fill(str(index))
-        expect(player.status()).to_contain_text("The picture is behind the controls")
+        expect(player.status()).to_contain_text("The picture is not up to date")
         asked = player.readings()
         player.settle()
         assert player.readings() == asked and asked["bandwidth"] == "0.3"

@@ -14,7 +14,7 @@ let styles = "";
 // A page is one document, so that its macros and labels hold throughout, and only there.
 function typeset(formulas) {
   const input = new (load("input/tex").TeX)({ packages, tags: "ams", inlineMath: [["⟦", "⟧"]], displayMath: [["⟪", "⟫"]], processEnvironments: false, processRefs: false, processEscapes: false });
-  const page = formulas.map(([tex, display]) => `<p>${display ? "⟪" : "⟦"}${escape(tex)}\n${display ? "⟫" : "⟧"}</p>`);
+  const page = formulas.map(([tex, display]) => `<p>${display ? "⟪" : "⟦"}${escape(tex.trim())}${display ? "⟫" : "⟧"}</p>`);
   const document = mathjax.document(page.join(""), { InputJax: input, OutputJax: output });
   document.render();
   styles = adaptor.textContent(output.styleSheet(document));

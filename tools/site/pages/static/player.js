@@ -183,7 +183,7 @@ class Player {
   }
 
   onPython() {
-    if (python.possible) return this.starting && this.say(`${python.text} The picture is behind the controls.`, true);
+    if (python.possible) return this.starting && this.say(`${python.text} The picture is not up to date yet.`, true);
     this.part("why").textContent = python.text;
     this.part("kernel-note").hidden = false;
     for (const box of this.root.querySelectorAll(".words input")) box.readOnly = true;
