@@ -60,6 +60,11 @@ def test_a_written_slide_takes_its_cells_place_and_borrows_equations_and_picture
     assert second.kind == "picture" and 'alt="A curve."' in second.body and not said
 
 
+def test_a_title_may_hold_a_formula():
+    ((slide,), _) = slides(cell("<!-- slide: Of $|x|$ alone\nText.\n-->"))
+    assert slide.heading == 'Of <span class="math">|x|</span> alone'
+
+
 def test_a_slide_that_asks_for_what_is_not_there_is_reported():
     _, said = slides(cell("<!-- slide: A\n[equation: z]\n[figure: none]\n-->"))
     assert len(said) == 2 and said[0].startswith("1: ") and "none" in said[1]
