@@ -67,7 +67,9 @@ def test_ties_and_relatives(lesson):
     lesson.says('as "delightful" has "delighted"')
     assert {"delighted", "delightful"} <= set(lesson.adjectives)
     tied = np.sum(lesson.LD.min(axis=1, keepdims=True) == lesson.LD, axis=1) > 1
-    lesson.says("For # of the words two or more neighbours are equally the nearest", tied.mean())
+    lesson.says(
+        "For # of the words, two or more neighbours share the smallest distance", tied.mean()
+    )
     lesson.says("Breaking the ties differently moves the accuracy by several percentage points")
     assert 3 < np.ptp([lesson.draw("how_good", seed=seed).score[4] for seed in range(1, 9)]) < 8
     strict = lesson.draw("how_good", strict=True).score / 100

@@ -121,9 +121,12 @@ def test_problem_3(lesson):
         r"input 0, where $\kappa(0, 0) = #$", check_kernel(lambda x, z: x * z - 1, [0]).gram
     )
     lesson.says(
-        "and the determinant #.", check_kernel(lambda x, z: (x - z) ** 2, [0, 1]).eigenvalues.prod()
+        "so the determinant is #.",
+        check_kernel(lambda x, z: (x - z) ** 2, [0, 1]).eigenvalues.prod(),
     )
-    lesson.says("input −1, where it is #.", check_kernel(lambda x, z: x + z, [-1]).gram)
     lesson.says(
-        "its determinant is # too", check_kernel(lambda x, z: x + z, [1, 2]).eigenvalues.prod()
+        r"input −1, where $\kappa(-1, -1) = #$.", check_kernel(lambda x, z: x + z, [-1]).gram
+    )
+    lesson.says(
+        "the determinant is # too", check_kernel(lambda x, z: x + z, [1, 2]).eigenvalues.prod()
     )

@@ -40,7 +40,7 @@ def test_a_margin_of_zero_is_not_counted_as_right(lesson):
 
 @pytest.mark.parametrize(("lam", "island"), [(0.003, False), (1e-4, True)])
 def test_a_lone_point_wins_an_island_only_at_small_lam(lesson, lam, island):
-    lesson.says("it gets a small region of its own class only if λ is small")
+    lesson.says("the boundary forms a small loop around this point only if λ is small")
     lone = [-0.5, 1.3]
     svm = lesson.draw(
         "figure_3", lam=lam, data=(*np.vstack([lesson.X, lone]).T, [*lesson.y, -1])

@@ -34,7 +34,7 @@ def test_an_exact_fit_holds_two_matrices_and_a_sparse_one_not_even_k_nm(lesson):
 def test_half_the_bandwidth_takes_twice_the_inducing_points(lesson):
     enough = lesson.draw("inducing_points", "enough")
     lesson.says("At about # ℓ, here # points,", np.diff(enough.Z)[0] / enough.bandwidth, enough.m)
-    lesson.says("Halve ℓ and you need twice as many")
+    lesson.says("halve the distance between the points, so you need twice as many")
     same, twice = (
         lesson.draw("inducing_points", m=k * enough.m, bandwidth=enough.bandwidth / 2)
         for k in (1, 2)
@@ -96,12 +96,14 @@ def test_the_diamonds(lesson):
     )
     lesson.says("the band holds # of the test stones", inducing[1])
     lesson.says(
-        "happen to predict better here, but they are overconfident, and their band holds #.",
+        "happen to predict better here, but they are overconfident. Their band holds only # of",
         waves[1],
     )
     assert waves[0] < inducing[0]
-    (size,) = lesson.numbers("a subset of # would reach")
-    lesson.says("would reach #.", on_diamonds(lesson, "exact GP on a subset", int(size))[0])
+    (size,) = lesson.numbers("a larger subset, of # stones, would reach")
+    lesson.says(
+        "would reach an error of #.", on_diamonds(lesson, "exact GP on a subset", int(size))[0]
+    )
     m, size = map(int, lesson.numbers("# inducing points beat the subset of # in"))
     assert (
         on_diamonds(lesson, "inducing points", m)[0]

@@ -23,7 +23,7 @@ def test_the_one_point_posterior_is_exact_and_laplace_is_cautious(lesson):
     mean = integrate.quad(lambda f: 2 * f * s(f) * stats.norm.pdf(f, 0, 20), -200, 200)[0]
     assert wide.mean == pytest.approx(mean, abs=1e-4)
     lesson.says("At 20 the peak is at # and the true mean at #.", wide.peak, mean)
-    lesson.says("a probability of #, where the exact answer is #.", wide.approximate, wide.again)
+    lesson.says("approximation gives #, but the exact answer is #.", wide.approximate, wide.again)
 
 
 def test_the_regression_is_newtons_step_on_the_log_posterior(lesson):
@@ -46,7 +46,9 @@ def test_averaging_keeps_the_boundary_and_pulls_towards_a_half(lesson):
     drawn = lesson.draw("three_classifiers", "λ = 0.00001")
     assert ((drawn.at_peak > 0.5) == (drawn.averaged > 0.5)).all()
     assert (np.abs(drawn.averaged - 0.5) <= np.abs(drawn.at_peak - 0.5)).all()
-    lesson.says("over 90% sure on # of the square, and the GP on #.", *drawn.sure)
+    lesson.says(
+        "over 90% sure on # of the panel's area. The GP is this sure on # of it.", *drawn.sure
+    )
     lesson.says("These classes can be separated")
     assert (drawn.svm.predict(lesson.X) == lesson.y).all()
 
@@ -60,7 +62,8 @@ def test_the_penguins_calibration(lesson):
     for loss in tuned.losses:
         lesson.says("both have a log loss of #,", loss)
     lesson.says(
-        "rises to #, worse than always saying ½, and the average's only to #.", *large.losses
+        "to #, which is worse than always saying ½. The loss of the average rises only to #.",
+        *large.losses,
     )
     lesson.says("always saying ½ scores #.", np.log(2))
     for drawn in (tuned, large):
@@ -88,7 +91,7 @@ def test_problem_1(lesson):
     lesson.says("With $w = #$", s(peak) * s(-peak))
     lesson.says("1/0.193) = #$", variance)
     gp = GaussianProcess(SquaredExponential(1.0, 4.0), noise_std=1.0).fit([0], [1])
-    lesson.says("would have left #.", gp.predict([0], return_std=True)[1] ** 2)
+    lesson.says("would have reduced the variance to #.", gp.predict([0], return_std=True)[1] ** 2)
 
 
 def test_problem_2(lesson):

@@ -74,10 +74,14 @@ def test_the_concrete(lesson):
             "ends at # MPa, and the worst random one at #.", best[:, -1].min(), random[:, -1].min()
         )
     found = [np.sum(best[:, -1] == top) for best in (improve, bound, random)]
-    lesson.says("in only # of the 40 runs, and the upper bound in #.", *found[:2])
+    lesson.says("in only # of the 40 runs. The upper bound finds it in #.", *found[:2])
     chance = stats.hypergeom(len(lesson.mixes), 1, 40).pmf(1)
     lesson.says(
-        "= #$. In 40 runs we expect # to succeed, and # did.", chance, 40 * chance, found[2]
+        "= #$. Of this lesson's 40 random searches, we expect # "
+        "to find the strongest mix, and # did.",
+        chance,
+        40 * chance,
+        found[2],
     )
 
 
