@@ -2,6 +2,7 @@
 
 import csv
 import os
+import shutil
 import zipfile
 
 import pytest
@@ -21,7 +22,7 @@ from homework_platforms import (
 )
 
 from homework.marking.attempts import Attempt
-from homework.marking.course import Refusal
+from homework.marking.course import Homework, Refusal
 from homework.marking.deadline import Deadline
 
 PEOPLE = [
@@ -99,6 +100,47 @@ def test_the_column_the_scale_and_the_penalty_are_the_lecturers(tmp_path):
         "no",
         "20",
     )
+
+
+@pytest.fixture(scope="module")
+def marked(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("platform")
+    homework, rows = small_set(folder, None), sheet_rows("Blackboard", PEOPLE)
+    files = {start_of_name("Blackboard", PEOPLE[0]) + "hw1.ipynb": answered(homework, "b_lind")}
+    mark(homework, folder_of(folder / "in", files), save_sheet(folder, "Blackboard", rows))
+    by_hand(homework, "b_lind", "3a", 1)
+    mark(homework)
+    return homework
+
+
+@pytest.fixture
+def homework(marked, tmp_path):
+    """One student has a final 7 of 8, from Blackboard."""
+    return Homework(shutil.copytree(marked.root, tmp_path / "course"), "hw1")
+
+
+def test_a_penalty_stops_at_no_marks(homework):
+    mark(homework, due="2026-02-01", penalty=50)
+    row = marks(homework)["b_lind"]
+    assert (row["total"], row["penalty"]) == ("0.0", "7.0")
+    assert uploaded(homework, "Blackboard")[1][7] == "0"
+
+
+@pytest.mark.parametrize("word", ["EX", "Exempt"])
+def test_an_excused_student_stays_excused(homework, tmp_path, word):
+    rows = sheet_rows("Blackboard", PEOPLE)
+    rows[1][7] = word
+    said = mark(homework, None, save_sheet(tmp_path, "Blackboard", rows))
+    assert "b_lind is excused" in said and uploaded(homework, "Blackboard") == rows
+
+
+def test_no_file_is_left_to_upload_that_is_out_of_date(homework, tmp_path):
+    folder, rows = homework.results / "upload", sheet_rows("Blackboard", PEOPLE)
+    assert len(list(folder.iterdir())) == 2
+    rows[0][7] = "Coursework [Total Pts: 20 Score] |71"
+    by_hand(homework, "b_lind", "3a", None)
+    mark(homework, None, save_sheet(tmp_path, "Blackboard", rows))
+    assert not list(folder.glob("*"))
 
 
 @pytest.mark.parametrize(

@@ -141,6 +141,13 @@ def test_nested_parameters_swap_in_a_copy_and_wait_for_the_next_fit():
     assert model.kernel_ is kernel and model.predict([0.5]) == before
 
 
+def test_a_new_part_and_its_parameter_may_be_given_in_either_order():
+    changes = [("kernel__bandwidth", 3), ("kernel", ll.kernels.Matern())]
+    for ordered in (changes, changes[::-1]):
+        kernel = ll.KernelRidge().set_params(**dict(ordered)).kernel
+        assert (type(kernel), kernel.bandwidth) == (ll.kernels.Matern, 3)
+
+
 @pytest.mark.parametrize(
     "Model",
     [M for M in MODELS if "max_points" in M().get_params() and M is not ll.SparseGaussianProcess],
