@@ -1,6 +1,7 @@
 """A lecturer's course file, and their own pages."""
 
 import base64
+import json
 import re
 import shutil
 from dataclasses import replace
@@ -11,13 +12,15 @@ import pytest
 import reader
 from bs4 import BeautifulSoup
 from lessons import EXERCISES, LESSONS, ROOT, read
-from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
+from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_output
 
 from tools.site.build import build
-from tools.site.cache import BuildError
+from tools.site.cache import BuildError, digest
 from tools.site.course import file as course_file
-from tools.site.course.edition import edition, without_solutions
+from tools.site.course.edition import edition, for_jupyter, without_solutions
 from tools.site.course.file import SHIPPED, read_course
+from tools.site.pages.cells import cells_of
+from tools.site.pages.paper import sheets
 
 PICTURE = (ROOT / "docs/lesson.png").read_bytes()
 COURSE = """
@@ -130,6 +133,14 @@ def test_withheld_text_is_in_no_file_until_its_date(built):
         assert not [file for file, content in withheld.items() if text in content], text
     assert site / "print/part-1-solutions.html" in with_solutions.keys() - withheld.keys()
     assert "from 8 February 2027" in withheld[site / "lab/files/05_gp_prior.ipynb"]
+
+
+def test_the_lab_knows_each_file_by_its_content(built):
+    lab = built[0] / "lab"
+    config = json.loads((lab / "jupyter-lite.json").read_bytes())["jupyter-config-data"]
+    assert "05_gp_prior.ipynb" in config["courseFiles"]
+    for name, version in config["courseFiles"].items():
+        assert version == digest((lab / "files" / name).read_bytes())
 
 
 def test_only_open_pages_are_offered_and_references_to_others_are_listed(built):
@@ -262,3 +273,53 @@ def test_a_fold_inside_a_solution_is_withheld_with_it():
 def test_a_solution_is_known_by_its_folds_title(title, body, kept):
     text = f"<details><summary>{title}</summary>\n\n{body}\n\n</details>"
     assert (body in without_solutions(text, "Later.")) == kept
+
+
+@pytest.mark.parametrize("call", ["solution", "exercises.solution", "ll.exercises.solution"])
+def test_a_solution_that_a_cell_prints_waits_for_its_day(tmp_path, call):
+    text = '[[part]]\nopens = 2027-02-01\nsolutions = 2027-02-02\npages = ["05"]'
+    printed = [new_output("stream", text="Words.")]
+    sources = [f'{call}("se_kernel")', "problem.solution()"]
+    notebook = new_notebook(cells=[new_code_cell(code, outputs=printed) for code in sources])
+    for day, outputs in [(1, []), (2, printed)]:
+        course = read_text(tmp_path, text, date(2027, 2, day))
+        cells = edition(notebook, course.pages[0], course, pytest.fail).cells
+        assert [cell.outputs for cell in cells] == [outputs, printed]
+
+
+def test_solutions_may_come_on_the_day_that_a_part_opens(tmp_path):
+    text = '[[part]]\nopens = 2027-02-01\nsolutions = 2027-02-01\npages = ["05"]'
+    course = read_text(tmp_path, text)
+    assert course.withheld_until(course.pages[0]) is None
+
+
+def test_the_lab_has_the_macros_even_if_the_first_cell_is_empty(home):
+    course = read_text(home, COURSE)
+    notebook = new_notebook(cells=[new_markdown_cell(""), new_markdown_cell(r"$\E y$")])
+    (cell,) = for_jupyter(notebook, course.pages[2], course).cells
+    assert cell.source == "$\\newcommand{\\E}{\\mathbb E}$\n\n$\\E y$"
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_sections_that_share_a_cell_reach_their_own_sheets(order):
+    """A Markdown file is one cell."""
+    sections = ["## Problems\n\nProve it.\n\n### Harder\n\nAgain.", "## Summary\n\nIn short."]
+    text = "\n\n".join(["# Mine\n\nOpening.", *sections[::order], "## Reading\n\nA book."])
+    cells = cells_of(new_notebook(cells=[new_markdown_cell(text)]), pytest.fail)
+    found = {
+        kind: [p.text for p in BeautifulSoup(html, "html.parser")("p")]
+        for kind, html in sheets(cells, pytest.fail).items()
+    }
+    assert found == {
+        "notes": ["Opening.", "In short.", "A book."],
+        "problems": ["Prove it.", "Again."],
+        "solutions": ["Prove it.", "Again."],
+        "summary": ["In short."],
+    }
+
+
+def test_a_corrected_formula_is_typeset_again(tmp_path, no_python):
+    for power in "23":
+        (tmp_path / "a.md").write_text(f"# Mine\n\n$x^{power}$")
+        build(read_text(tmp_path, 'pages = ["a.md"]'), tmp_path / "out", cache=tmp_path / "cache")
+        assert page_of(tmp_path / "out", "a.html").select_one(".math math").text == f"x{power}"

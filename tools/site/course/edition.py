@@ -19,6 +19,7 @@ SOLUTION = re.compile(
     r"(solution|answer(?!(?:(?!</summary>).)*</summary>\s*\*\*[A-H]\.))",
     re.I | re.S,
 )
+PRINTS_SOLUTION = re.compile(r"^\s*([\w.]*\bexercises\.)?solution\(", re.M)
 UNFOLDED = re.compile(r"^(#+ |\*\*)(worked |model )?(solution|answer)", re.I | re.M)
 ABOUT_THE_SOURCES = re.compile(
     r"^> \*\*Beside the slides.*(\n>.*)*\n*"
@@ -76,7 +77,7 @@ def _without_dead_links(text: str, page: Page, course: Course) -> tuple[str, lis
 def edition(notebook: NotebookNode, page: Page, course: Course, report: Report) -> NotebookNode:
     notebook, note = copy.deepcopy(notebook), solutions_note(course, page)
     for number, cell in enumerate(notebook.cells, start=1):
-        if note and cell.cell_type == "code" and re.search(r"^\s*solution\(", cell.source, re.M):
+        if note and cell.cell_type == "code" and PRINTS_SOLUTION.search(cell.source):
             cell.outputs = []
         if cell.cell_type == "markdown":
             text = without_solutions(cell.source, note) if note else cell.source
@@ -102,10 +103,10 @@ def for_jupyter(notebook: NotebookNode, page: Page, course: Course) -> NotebookN
         return f"[{link[1]}]({address._replace(path=path).geturl()})"
 
     notebook = copy.deepcopy(notebook)
+    notebook.cells = [c for c in notebook.cells if c.source or c.cell_type != "markdown"]
     prose = [cell for cell in notebook.cells if cell.cell_type == "markdown"]
     for cell in prose:
         cell.source = LINK.sub(moved, cell.source)
-    notebook.cells = [c for c in notebook.cells if c.source or c.cell_type != "markdown"]
     names = re.findall(
         r"\\(?:(?:re)?newcommand|DeclareMathOperator|def)\*?\{?(\\\w+)", course.macros
     )

@@ -30,6 +30,15 @@ def _views(player: Tag) -> Iterator[dict[str, str]]:
         }
 
 
+def _cut_at_headings(cells: BeautifulSoup) -> None:
+    """Start a cell at each section. A Markdown file comes as one cell."""
+    for heading in cells.select("div.cell > h2:not(:first-child)"):
+        if cell := heading.parent:
+            rest = cells.new_tag("div", attrs={"class": "cell prose"})
+            rest.extend([heading, *heading.next_siblings])
+            cell.insert_after(rest)
+
+
 def _section(cells: BeautifulSoup, title: str) -> list[Tag]:
     """The cells from a heading up to the next one. The heading itself is taken out."""
     found, inside = [], False
@@ -58,6 +67,7 @@ def sheets(cells: BeautifulSoup, show: Callable[..., str]) -> dict[str, str]:
     for player in cells.select(".player"):
         pictures = show(list(_views(player)), player.select("img")[0]["alt"])
         player.replace_with(BeautifulSoup(pictures, "html.parser"))
+    _cut_at_headings(cells)
     problems = [cell.extract() for cell in _section(cells, "Problems")]
     notes = _html(cells.select("div.cell"))
     return {
