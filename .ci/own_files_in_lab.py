@@ -1,7 +1,6 @@
 """A student's own files in a built site's lab: `python .ci/own_files_in_lab.py SITE`."""
 
 import io
-import shutil
 import sys
 import tempfile
 from contextlib import redirect_stdout
@@ -14,7 +13,7 @@ import numpy as np
 import pandas as pd
 import reader
 from browser_lab import Lab, text_of
-from lessons import ROOT, read
+from lessons import read
 from playwright.sync_api import expect
 
 from homework.marking import commands
@@ -25,7 +24,7 @@ SLOW = {"timeout": 300_000}
 
 def download(student: Lab, path: str, to: Path) -> None:
     student.command("filebrowser:go-to-path", path=path)
-    with student.page.expect_download() as asked:
+    with student.page.expect_download(timeout=20_000) as asked:
         student.command("filebrowser:download")
     asked.value.save_as(to)
 
@@ -54,13 +53,15 @@ def own_table(student: Lab, folder: Path) -> None:
 def homework_set(student: Lab, name: str, folder: Path) -> None:
     """It prints the numbers that it prints here, and the downloaded file gets all automatic marks."""
     homework, file = Homework(folder / "course", name), folder / f"{name}.ipynb"
-    shutil.copytree(ROOT / "homework/source" / name, homework.source.parent)
     (folder / "class.csv").write_text("id,name\ns1,Student A\n")
     commands.release(homework, "a seed", folder / "class.csv")
     file.write_bytes(simulated.answered(homework, "s1"))
-    student.page.locator(".jp-FileBrowser input[type=file]").set_input_files(file)
-    student.page.locator(".jp-DirListing-item", has_text=file.name).wait_for()
-    student.switch_to(file.name)
+    with student.page.expect_file_chooser(timeout=20_000) as chooser:
+        student.page.locator("[title='Upload Files']").first.click(timeout=20_000)
+    chooser.value.set_files(file)
+    student.page.locator(".jp-DirListing-item", has_text=file.name).dblclick(timeout=20_000)
+    student.page.locator(".lm-mod-current", has_text=file.name).wait_for(timeout=20_000)
+    student.wait_until_idle()
     student.run_all()
     student.command("docmanager:save")
     download(student, file.name, handed_in := folder / name / "s1.ipynb")
