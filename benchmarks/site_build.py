@@ -26,11 +26,15 @@ def first_build(commit: str, notebooks: list[str]) -> tuple[float, float]:
         command, before = [sys.executable, "-m", "tools.site", *notebooks], sum(os.times()[2:4])
         environment = os.environ | {"PYTHONPATH": folder}
         subprocess.run(command, cwd=folder, env=environment, check=True, capture_output=True)
-        size = sum(file.stat().st_size for file in Path(folder, "site").rglob("*") if file.is_file())
+        size = sum(
+            file.stat().st_size for file in Path(folder, "site").rglob("*") if file.is_file()
+        )
         return sum(os.times()[2:4]) - before, size / 1e6
 
 
 if __name__ == "__main__":
     then, now = (first_build(commit, sys.argv[1:]) for commit in (RELEASE, "HEAD"))
-    print(f"The release: {then[0]:.0f} CPU s, {then[1]:.0f} MB. Now: {now[0]:.0f} CPU s, {now[1]:.0f} MB.")
+    print(
+        f"The release: {then[0]:.0f} CPU s, {then[1]:.0f} MB. Now: {now[0]:.0f} CPU s, {now[1]:.0f} MB."
+    )
     print(f"CPU time now ÷ then: {now[0] / then[0]:.2f}")

@@ -120,7 +120,10 @@ def test_kernels_find_the_package_whatever_python_makes_of_the_pth_file(tmp_path
 def test_paths_typed_in_another_directory_still_lead_there(tmp_path, monkeypatch):
     monkeypatch.chdir(ROOT / "tests/library/live")
     from_anywhere = script("launch").from_anywhere
-    assert from_anywhere("test_live.py::test_x") == f"{ROOT / 'tests/library/live/test_live.py'}::test_x"
+    assert (
+        from_anywhere("test_live.py::test_x")
+        == f"{ROOT / 'tests/library/live/test_live.py'}::test_x"
+    )
     assert from_anywhere("-q") == "-q"
 
 

@@ -19,7 +19,9 @@ INLINE = re.compile(r"`[^`\n]*`|\\\$|\$[^$\n]+\$")
 
 
 def _tex(source: str, display: bool) -> str:
-    return f'<span class="math{" display" * display}">{html.escape(source.replace(BAR, "|"))}</span>'
+    return (
+        f'<span class="math{" display" * display}">{html.escape(source.replace(BAR, "|"))}</span>'
+    )
 
 
 class MarkedMath(IPythonRenderer):
