@@ -45,7 +45,7 @@ def test_a_zero_diagonal_lowers_the_penalty_by_one_over_n(lesson):
     )
     drawn = lesson.draw("zero_diagonal", lam=lam)
     assert np.abs(drawn.shifted).min() < 0.002 and np.abs(drawn.fit).max() > 100
-    wrong, right = lesson.numbers("At λ = # it is the correct fit for λ = #.")
+    wrong, right = lesson.numbers("curve at λ = # equals the correct fit at λ = #.")
     assert lesson.draw("zero_diagonal", lam=wrong).fit == pytest.approx(
         lesson.draw("kernel_ridge", lam=right).fit
     )
@@ -84,7 +84,7 @@ def test_problem_1(lesson):
     A = model.kernel_([0, 1]) + 2 * lam * np.eye(2)
     for sentence, *values in [
         (
-            "has # on its diagonal and # off it, and its inverse has # and # in those",
+            "has # on its diagonal and # off it. Its inverse has # on the diagonal and # off it",
             *A[0],
             *np.linalg.inv(A)[0],
         ),

@@ -33,7 +33,11 @@ def test_an_exact_fit_holds_two_matrices_and_a_sparse_one_not_even_k_nm(lesson):
 
 def test_half_the_bandwidth_takes_twice_the_inducing_points(lesson):
     enough = lesson.draw("inducing_points", "enough")
-    lesson.says("At about # ℓ, here # points,", np.diff(enough.Z)[0] / enough.bandwidth, enough.m)
+    lesson.says(
+        "With # points, the distance is about # ℓ.",
+        enough.m,
+        np.diff(enough.Z)[0] / enough.bandwidth,
+    )
     lesson.says("halve the distance between the points, so you need twice as many")
     same, twice = (
         lesson.draw("inducing_points", m=k * enough.m, bandwidth=enough.bandwidth / 2)
@@ -65,7 +69,8 @@ def test_many_random_features_fit_the_data_but_the_gap_is_luck(lesson):
     (m,) = lesson.numbers("With # the fit is close to the exact one where there are data")
     draws = [lesson.draw("random_waves", m=m, seed=seed) for seed in range(6)]
     lesson.says(
-        'off by at most #; press "New waves", and the next is off by #.', *map(apart, draws[:2])
+        'by at most #. Press "New waves", and the largest difference becomes #.',
+        *map(apart, draws[:2]),
     )
     exact = (
         GaussianProcess(lesson.kernel, lesson.noise_std).fit(lesson.x, lesson.y).predict(lesson.x)

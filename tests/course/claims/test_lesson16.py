@@ -81,8 +81,8 @@ def test_problem_2(lesson):
 
 def test_problem_3(lesson):
     for m, sentence in [
-        (40, "For 40 rows the standard error is #, so the shortfall is #"),
-        (1000, "For 1,000 rows it is #, and the shortfall is #"),
+        (40, "For 40 rows the standard error is #, so the share is # standard errors below"),
+        (1000, "For 1,000 rows it is #, and the share is # standard errors below"),
     ]:
         error = binom(m, 0.95).std() / m
         lesson.says(sentence, error, 0.05 / error)

@@ -46,9 +46,7 @@ def test_averaging_keeps_the_boundary_and_pulls_towards_a_half(lesson):
     drawn = lesson.draw("three_classifiers", "λ = 0.00001")
     assert ((drawn.at_peak > 0.5) == (drawn.averaged > 0.5)).all()
     assert (np.abs(drawn.averaged - 0.5) <= np.abs(drawn.at_peak - 0.5)).all()
-    lesson.says(
-        "over 90% sure on # of the panel's area. The GP is this sure on # of it.", *drawn.sure
-    )
+    lesson.says("over 90% sure on # of the panel's area. For the GP, the share is #.", *drawn.sure)
     lesson.says("These classes can be separated")
     assert (drawn.svm.predict(lesson.X) == lesson.y).all()
 
@@ -65,7 +63,7 @@ def test_the_penguins_calibration(lesson):
         "to #, which is worse than always saying ½. The loss of the average rises only to #.",
         *large.losses,
     )
-    lesson.says("always saying ½ scores #.", np.log(2))
+    lesson.says("always says ½ has a log loss of #.", np.log(2))
     for drawn in (tuned, large):
         lesson.says("Accuracy is # at both settings", drawn.right)
 
