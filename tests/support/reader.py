@@ -8,6 +8,7 @@ import threading
 from contextlib import contextmanager, redirect_stdout
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from itertools import product
 from urllib.parse import parse_qs, unquote, urlsplit
 from urllib.request import url2pathname
 
@@ -179,7 +180,7 @@ class Player:
         return Image.open(io.BytesIO(base64.b64decode(image.evaluate(PIXELS))))
 
     def difference(self, figure, values=None):
-        """From the live figure's picture, as a share of its ink, with both pictures blurred.
+        """From the live figure's picture, as a share of its ink, with both blurred and aligned.
 
         The browser has its own version of matplotlib, whose layout differs by a few pixels.
         """
@@ -189,7 +190,8 @@ class Player:
             255 - np.asarray(i.convert("RGB").resize(figure.size).crop(part).filter(BLUR), float)
             for i in (picture, figure.render(values, picture.width / width)[0])
         )
-        return np.abs(ours - theirs).sum() / theirs.sum()
+        shifted = (np.roll(ours, shift, (0, 1)) for shift in product(range(-2, 3), repeat=2))
+        return min(np.abs(each - theirs).sum() for each in shifted) / theirs.sum()
 
     def values_read(self, figure):
         """The readings as values for the live figure, found from the text on the screen alone."""
