@@ -119,6 +119,8 @@ class Player:
             field.locator("[type=range]").fill(str(index))
         elif kind == "toggle":
             field.locator("input").set_checked(bool(index))
+        elif kind == "words":
+            field.locator("input").fill(self.controls[name]["values"][index])
         elif kind == "button":
             field.click()
         else:
@@ -274,6 +276,7 @@ def check_at_random(player, figure, rng, rounds=2):
             points = player.points()
             assert points != before or player.status().text_content()
             figure.set(**points)
+        assert player.root.evaluate("() => python.possible"), player.status().text_content()
         player.assert_true_to(figure)
 
 

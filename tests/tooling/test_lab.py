@@ -26,6 +26,10 @@ def test_a_student_works_through_a_lesson_and_finds_the_work_again(browser, top)
         assert not figure.text("error").text_content()
         assert not [url for url in packages if "rapidfuzz" in url or "scipy.stats" in url]
 
+        lab.evaluate("from lecturelib.kernels import Levenshtein; from scipy.fft import fft")
+        on_demand = "print(Levenshtein().edits(['a'], ['bc']), fft([1, 1]).real)"
+        assert lab.evaluate(on_demand) == "[[2]] [2. 0.]"
+
         right = EXERCISES["se_kernel"].source() + "\n\ncheck(se_kernel)"
         head, last = right.partition("\n")[0], "\ncheck(se_kernel)"
         loop = "\n  while True:\n    try:\n      while True: pass\n    except: pass"

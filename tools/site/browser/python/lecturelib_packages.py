@@ -30,7 +30,7 @@ class OnDemand:
     def __init__(self, top: str, entries: list[dict[str, Any]]) -> None:
         self.files = {name: top + entry["file"] for entry in entries for name in entry["imports"]}
 
-    def find_spec(self, name: str, *_: Any) -> ModuleSpec | None:
+    def find_spec(self, name: str, path: Any, *_: Any) -> ModuleSpec | None:
         if name not in self.files:
             return None
         say(f"Downloading {name}…")
@@ -46,7 +46,7 @@ class OnDemand:
             ) from None
         finally:
             say("")
-        return PathFinder.find_spec(name)
+        return PathFinder.find_spec(name, path)
 
 
 def fetch_on_import(top: str, entries: str, tell: Callable[[str], None]) -> None:
