@@ -43,7 +43,7 @@ def own_table(student: Lab, folder: Path) -> None:
     expect(form).to_contain_text("40 rows, 2 columns", **SLOW)
     form.get_by_role("button", name="Compare").click()
     expect(form).to_contain_text("Results for “price” in mine.xlsx", **SLOW)
-    form.get_by_role("button", name="Save predictions").click()
+    form.get_by_role("button", name="Save predictions").click(timeout=20_000)
     expect(form).to_contain_text("Saved 40 rows", **SLOW)
     download(student, "predictions.csv", folder / "predictions.csv")
     saved = pd.read_csv(folder / "predictions.csv")

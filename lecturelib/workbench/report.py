@@ -48,7 +48,7 @@ def text(value: object) -> str:
 
 
 def show(widget: widgets.DOMWidget, shown: bool) -> None:
-    widget.layout.display = None if shown else "none"
+    widget.layout.display = "" if shown else "none"  # the kernel in a browser cannot send None
 
 
 def message(words: str, problem: bool = False) -> str:
