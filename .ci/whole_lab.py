@@ -50,9 +50,13 @@ def check_lesson(student: Lab, lesson: Path) -> float:
     if any("@live(" in cell.source for cell in read(lesson).cells):
         figure = student.first_figure()
         with figure.changes():
-            handle = figure.root.locator(".noUi-target:not([disabled]) .noUi-handle").first
-            at_the_end = handle.evaluate("n => n.parentNode.style.transform.includes('(0%')")
-            handle.press("PageDown" if at_the_end else "PageUp")
+            if (handle := figure.root.locator(".noUi-target:not([disabled]) .noUi-handle")).count():
+                at_the_end = handle.first.evaluate(
+                    "n => n.parentNode.style.transform.includes('(0%')"
+                )
+                handle.first.press("PageDown" if at_the_end else "PageUp")
+            else:
+                figure.root.locator(".lecturelib-buttons button").first.click()
         assert not figure.text("error").text_content()
     answer_an_exercise(student, lesson)
     return seconds
