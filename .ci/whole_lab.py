@@ -44,6 +44,7 @@ def answer_an_exercise(student: Lab, lesson: Path) -> None:
 def check_lesson(student: Lab, lesson: Path) -> float:
     start = time.monotonic()
     student.follow_link(lesson.name)
+    student.close_the_help()
     student.wait_for_the_last_cell()
     seconds = time.monotonic() - start
     compare_with_the_stored_outputs(student, lesson)
@@ -63,15 +64,8 @@ def check_lesson(student: Lab, lesson: Path) -> float:
 
 
 if __name__ == "__main__":
-    with (
-        reader.served(Path(sys.argv[1]).resolve()) as top,
-        lab.chromium() as chromium,
-        reader.visit(chromium, top, "lab/lab/index.html") as page,
-    ):
-        page.on("dialog", lambda asked: asked.accept())  # "Leave this page?"
-        student = Lab(page, top)
-        student.close_the_help()
+    with reader.served(Path(sys.argv[1]).resolve()) as top, lab.chromium() as chromium:
         for path in map(Path, sys.argv[2:] or LESSONS):
-            print(
-                f"{path.stem}: true, and it ran in {check_lesson(student, path):.0f} s", flush=True
-            )
+            with reader.visit(chromium, top, "index.html") as page:
+                seconds = check_lesson(Lab(page, top), path)
+            print(f"{path.stem}: true, and it ran in {seconds:.0f} s", flush=True)

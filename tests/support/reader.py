@@ -63,6 +63,11 @@ def served(site):
             server.shutdown()
 
 
+def is_missing(said):
+    """JupyterLite also asks the server about the folders that a student makes, which is no fault."""
+    return "404" in said.text and not re.search(r"/api/contents/.+/all\.json", said.location["url"])
+
+
 @contextmanager
 def visit(browser, top, name, size=(1366, 768), expected=None, **options):
     """A page that can reach only what is under `top`. Asking for more, or an unexpected error, fails."""
@@ -74,7 +79,7 @@ def visit(browser, top, name, size=(1366, 768), expected=None, **options):
         )
         page = context.new_page()
         page.on("pageerror", lambda error: error.message == expected or faults.append(error))
-        page.on("console", lambda said: "404" in said.text and faults.append(said.location))
+        page.on("console", lambda said: is_missing(said) and faults.append(said.location))
         page.goto(top + name)
         if name.startswith("slides/"):
             page.wait_for_function("Reveal.isReady()")

@@ -28,7 +28,10 @@ SETTINGS = {
     },
     "settingsOverrides": {"@jupyterlab/docmanager-extension:plugin": {"autosaveInterval": 10}},
 }
-OURS = '<link rel="stylesheet" href="../course.css"><script src="../course.js"></script>'
+OURS = (
+    '<link rel="icon" href="favicon.ico"><link rel="stylesheet" href="../course.css">'
+    '<script src="../course.js"></script>'
+)
 
 
 def _build_application(wheels: list[Path], folder: Path) -> None:
