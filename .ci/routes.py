@@ -237,10 +237,22 @@ def firefox(home: Path) -> None:
 def site(home: Path) -> None:
     """The README's command in a fresh clone, then every page, figure, deck and lesson in its lab."""
     repository = checkout(home / "repository")
+    # Another version of matplotlib may choose other ticks, so both pictures get the browser's.
+    (wheel,) = ROOT.glob("build/pyodide/matplotlib-*.whl")
+    pinned = "--no-deps", f"matplotlib=={wheel.name.split('-')[1]}", "--target"
     options = "--out", "course", "--pyodide", ROOT / "build/pyodide"
+    run(python("3.13"), repository / "run.py", "site", "--help", cwd=home)  # installs
+    run(repository / ".venv/bin/python", "-m", "pip", "install", "-q", pinned[1], cwd=home)
     run(python("3.13"), repository / "run.py", "site", *options, cwd=home)
+    run(sys.executable, "-m", "pip", "install", "-q", *pinned, home / "pinned", cwd=home)
     for check in ("whole_site.py", "whole_lab.py", "own_files_in_lab.py", "site_firefox.py"):
-        run(sys.executable, ROOT / ".ci" / check, "course", cwd=home)
+        run(
+            sys.executable,
+            ROOT / ".ci" / check,
+            "course",
+            cwd=home,
+            PYTHONPATH=str(home / "pinned"),
+        )
 
 
 def endurance(home: Path) -> None:
