@@ -4,11 +4,11 @@ import os
 import signal
 from copy import deepcopy
 from typing import Any
+from unittest import mock
 
 from nbclient.exceptions import CellTimeoutError, DeadKernelError
 from nbformat import NotebookNode, v4
 from nbgrader.preprocessors import Execute
-from nbgrader.utils import setenv
 from traitlets import Integer
 
 from .course import SHIPPED, is_answer, is_test, name_of, tagged
@@ -54,7 +54,7 @@ class ExecuteToTheEnd(Execute):
         for _ in range(MAX_RUNS):
             run = deepcopy(nb)
             try:
-                with setenv(**environment):
+                with mock.patch.dict(os.environ, environment):  # nbgrader's setenv restores nothing
                     super().preprocess(run, resources)
                 break
             except CellTimeoutError:

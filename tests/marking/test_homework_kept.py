@@ -410,3 +410,10 @@ def test_a_course_folder_of_release_8f835b4_opens_with_every_mark(tmp_path):
     assert before["007"]["total"] == "88.5" and "An old comment." in page(homework, "007")
     for student, row in marks(homework).items():
         assert list(row.items())[: len(before[student])] == list(before[student].items())
+
+
+def test_marking_leaves_the_environment_as_it_was(tmp_path):
+    homework, before = simulated.small_set(tmp_path), dict(os.environ)
+    work = simulated.answered(homework, "a", {"student_id": 'STUDENT_ID = "a"  # runs afresh'})
+    simulated.mark(homework, simulated.folder_of(tmp_path / "download", {"a.ipynb": work}))
+    assert simulated.marks(homework)["a"]["automatic"] == "6.0" and os.environ == before
