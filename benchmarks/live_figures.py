@@ -213,7 +213,10 @@ def compare(ways: list[str], command: tuple[str, ...]) -> None:
     ):
         for i, way in enumerate(ways):
             cells = [nbformat.v4.new_code_cell(code) for code in (SCENE, WAYS[way].strip())]
-            metadata = {"kernelspec": {"name": "python3", "display_name": "Python 3"}}
+            metadata = {
+                "kernelspec": {"name": "python3", "display_name": "Python 3"},
+                "language_info": {"name": "python"},
+            }
             nbformat.write(
                 nbformat.v4.new_notebook(cells=cells, metadata=metadata), f"{folder}/{i}.ipynb"
             )
