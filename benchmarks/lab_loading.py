@@ -34,12 +34,16 @@ def counted(handler: Any, source: Any, target: Any) -> None:
 
 def visit(profile: Path, top: str, name: str) -> tuple[float, float, float, float]:
     """Seconds to the first figure and to the last cell, and the MB of everything and of packages."""
+    first_visit = not profile.exists()
     with sync_playwright() as playwright:
         options = {"executable_path": lab.find_chromium(playwright), "args": lab.QUIET}
         with playwright.chromium.launch_persistent_context(profile, **options) as context:
             sent.clear()
             student, start = Lab(context.new_page(), top), time.monotonic()
             student.follow_link(name)
+            if first_visit:
+                student.close_the_help()
+            student.page.locator(".jp-Notebook .jp-Cell").first.click()
             student.wait_for_the_cell(
                 "find(cell => /@live|^import numpy,/.test(cell.sharedModel.source))"
             )
