@@ -115,8 +115,11 @@
       running = "";
       say({});
     }
-    shell.currentChanged.connect((_, { newValue }) => welcome(newValue));
-    welcome(shell.currentWidget);
+    // While the help is open, no notebook has the focus, so none is the current one.
+    const welcomeAll = () => [...shell.widgets("main")].forEach(welcome);
+    shell.layoutModified.connect(welcomeAll);
+    shell.currentChanged.connect(welcomeAll);
+    welcomeAll();
     if (!localStorage.getItem(key("told"))) showHelp();
   }
 
