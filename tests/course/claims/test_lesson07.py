@@ -14,7 +14,7 @@ def test_what_the_optimiser_finds_on_the_wave(lesson):
         1 / gp.kernel_.variance,
         gp.noise_std_,
     )
-    lesson.says("The optimiser reaches # at ℓ = #, λ = # and σ = #.", *found)
+    lesson.says("The optimiser reaches a score of # at ℓ = #, λ = # and σ = #.", *found)
 
 
 @pytest.mark.parametrize("noise_std", [0.03, 0.3, 1.5])
@@ -32,12 +32,14 @@ def test_the_two_peaks(lesson):
     slope, bumps = lesson.draw("landscape"), lesson.draw("landscape", "start short and quiet")
     lesson.says("At ℓ = #, σ = # the fit is a gentle slope", slope.ell, slope.sigma)
     lesson.says("At ℓ = #, σ = # the fit follows the bumps", bumps.ell, bumps.sigma)
-    lesson.says("Its error is #, and the error of the gentle slope is #", bumps.error, slope.error)
+    lesson.says("is # for the fit with bumps, and # for the gentle slope", bumps.error, slope.error)
     both = slope.likelihood, bumps.likelihood
     lesson.says(
-        "is # for the gentle slope, and # for the fit with bumps. The scores are logarithms, "
-        "so the two marginal likelihoods differ by a factor of only #",
+        "is # for the gentle slope, and # for the fit with bumps. These logarithms differ by #, "
+        r"so one marginal likelihood is only $e^{#} \approx #$ times the other",
         *both,
+        np.ptp(both),
+        np.ptp(both),
         np.exp(np.ptp(both)),
     )
 
@@ -53,15 +55,16 @@ def test_the_forecasts(lesson):
     trend, season, drift, full = (forecast(lesson, terms) for terms in lesson.models)
     lesson.says("an error of # ppm, and # coverage", trend[1], trend[2].mean())
     lesson.says("the error falls to #, but the coverage falls to #", season[1], season[2].mean())
-    lesson.says("This raises the score, but does not help the forecast")
+    lesson.says("The drift raises the score, but does not improve the forecast")
     assert drift[3] > season[3] and drift[1] >= season[1] and drift[2].mean() <= season[2].mean()
-    lesson.says("has climbed from # to #, the error is #,", trend[3], full[3], full[1])
-    lesson.says("still fails. Coverage is #,", full[2].mean())
+    lesson.says("The error falls to #, and the band gets wider", full[1])
+    lesson.says("is # with the trend alone, and # with all the terms", trend[3], full[3])
+    lesson.says("all the terms, the coverage is only #,", full[2].mean())
 
     (year,) = lesson.numbers("every month of # lies below the band")
     months = lesson.year[-len(full[0]) :] // 1 == year
     assert months.sum() == 12 and not full[2][months].any() and full[0][months].max() < 0
-    lesson.says("on average # ppm under the forecast", -full[0][months].mean())
+    lesson.says("the forecast is on average # ppm too high", -full[0][months].mean())
 
 
 def test_the_rise_slowed_and_a_later_forecast_is_too_low(lesson):
@@ -80,9 +83,9 @@ def on_concrete(lesson, gp, test):
 
 def test_concrete(lesson):
     error, coverage = on_concrete(lesson, lesson.per_input, lesson.test)
-    lesson.says("its band covers # of the test rows", coverage)
+    lesson.says("The GP's band covers # of the test rows", coverage)
     on_new_mixes = on_concrete(lesson, lesson.on_new_mixes, lesson.new_mixes)[0]
-    lesson.says("its error rises from # to # MPa", error, on_new_mixes)
+    lesson.says("the GP's error rises from # to # MPa", error, on_new_mixes)
     lesson.says("Age has the shortest bandwidth, followed by water")
     drawn = lesson.draw("learned_bandwidths")
     assert list(drawn.names[drawn.order[-2:]]) == ["water", "age"]
@@ -91,7 +94,7 @@ def test_concrete(lesson):
 def test_the_worst_of_seven_splits_by_mix(lesson):
     test = np.random.default_rng(2).permutation(lesson.mix.max() + 1)[lesson.mix] < 137
     gp = lesson.try_gp("", lesson.standardised(test), test, [3.0] * 8)
-    lesson.says("the coverage from 95% down to #", on_concrete(lesson, gp, test)[1])
+    lesson.says("its coverage was between # and 95%", on_concrete(lesson, gp, test)[1])
 
 
 def test_derivation_of_the_likelihood_and_its_gradient(lesson):
@@ -126,7 +129,7 @@ def pair(rho, y, scale=1.0):
 
 
 def test_problem_1(lesson):
-    (rho,) = lesson.numbers(r"and a longer one $\rho = #$")
+    (rho,) = lesson.numbers(r"and a longer one gives $\rho = #$")
     for row, r, y in [
         ("short, either data set", 0, [1, -1]),
         ("long, targets that agree", rho, [1, 1]),
@@ -146,7 +149,7 @@ def test_problem_2(lesson):
 
 
 def test_problem_3(lesson):
-    (rho,) = lesson.numbers(r"and a longer one $\rho = #$")
+    (rho,) = lesson.numbers(r"and a longer one gives $\rho = #$")
     y = np.array(lesson.numbers(r"problem 1 and $\mathbf y = (#, #)$"))
     for scale in (1, 100):
         residuals = pair(rho, y, scale).loo_residuals()

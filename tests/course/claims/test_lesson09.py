@@ -11,7 +11,9 @@ def test_less_penalty_repairs_the_listing_with_far_larger_terms(lesson):
     listing, repaired = lesson.draw("kernel_ridge"), lesson.draw("kernel_ridge", "less penalty")
     errors = [lesson.rmse(drawn.fit, lesson.grid**2) for drawn in (listing, repaired)]
     lesson.says(
-        "At λ = # the error against the true $x^2$ falls from # to #. 2. The terms grow about a hundred times",
+        "When λ goes from # to #, the error between the fit and the true curve $x^2$ falls "
+        "from # to #. 2. The terms become about a hundred times",
+        listing.lam,
         repaired.lam,
         *errors,
     )
@@ -36,7 +38,7 @@ def test_the_listings_matrix_is_indefinite_and_fits_worse(lesson):
     errors = [
         lesson.rmse(fit, lesson.grid**2) for fit in (lesson.model.predict(lesson.grid), drawn.fit)
     ]
-    lesson.says("they are near #. The error grows from # to #.", np.median(drawn.shifted), *errors)
+    lesson.says("are near #. The fit's error grows from # to #.", np.median(drawn.shifted), *errors)
 
 
 def test_a_zero_diagonal_lowers_the_penalty_by_one_over_n(lesson):
@@ -84,7 +86,7 @@ def test_problem_1(lesson):
     A = model.kernel_([0, 1]) + 2 * lam * np.eye(2)
     for sentence, *values in [
         (
-            "has # on its diagonal and # off it. Its inverse has # on the diagonal and # off it",
+            "has # on its diagonal and # elsewhere. Its inverse has # on the diagonal and # elsewhere",
             *A[0],
             *np.linalg.inv(A)[0],
         ),

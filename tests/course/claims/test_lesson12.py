@@ -11,8 +11,8 @@ from lecturelib.kernels import KernelCheck, SquaredExponential, check_kernel
     [
         ("Four: one for each of the features", 1, 4, 0),
         ("At $c = 0$ only the feature $x^3$ is left, so only one eigenvalue is not zero", 0, 1, 0),
-        ("For a negative $c$, two of the four are negative", -0.1, 2, 2),
-        ("For a negative $c$, two of the four are negative", -1, 2, 2),
+        ("For a negative $c$, two of the four eigenvalues are negative", -0.1, 2, 2),
+        ("For a negative $c$, two of the four eigenvalues are negative", -1, 2, 2),
     ],
 )
 def test_eigenvalues_of_the_cubic_kernel(lesson, sentence, c, positive, negative):
@@ -26,8 +26,11 @@ def test_eigenvalues_fall_faster_for_smooth_and_wide_kernels(lesson):
         values = lesson.draw("four_views", name=name, bandwidth=bandwidth).values
         return values[9] / values[0]
 
-    lesson.says("Those of Matérn 1/2 fall slowly")
-    lesson.says("With a shorter bandwidth, the eigenvalues of both kernels fall more slowly")
+    lesson.says("The eigenvalues of Matérn 1/2 fall slowly")
+    lesson.says(
+        "With a shorter bandwidth, the eigenvalues fall more slowly, "
+        "both for the squared exponential and for the Matérn kernels"
+    )
     names = list(lesson.gallery)[:4]
     assert (np.diff([fall(name) for name in names]) > 0).all()
     assert all(fall(name, 0.2) > fall(name) for name in names)
@@ -58,7 +61,7 @@ def test_powers_above_two_are_invalid(lesson):
     (limit,) = lesson.numbers("As soon as $q$ passes #.")
     for q in (0.5, 1, 1.9, 2, 2.1, 3, 6):
         assert bool(KernelCheck.of(lesson.draw("towards_the_box", q=q).K)) == (q <= limit)
-    (negative,) = lesson.numbers("At $q = #$ the formula gives no error message")
+    (negative,) = lesson.numbers("At $q = #$ the formula gives negative variances")
     assert lesson.draw("towards_the_box", q=negative).variance.min() < 0
     (raised,) = lesson.numbers(
         "At $q = #$ the formula claims that, at some inputs, measuring has *raised* the variance"
@@ -79,7 +82,7 @@ def test_the_formula_is_the_variance_of_kernel_ridges_error(lesson, q):
 
 
 def test_the_shorter_length_is_a_kernel_and_the_longer_is_not(lesson):
-    lesson.says("The minimum. Let feature $j$ be 1 if the word has at least $j$ letters")
+    lesson.says("The minimum is valid. Let feature $j$ be 1 if the word has at least $j$ letters")
     assert check_kernel(lambda a, b: min(len(a), len(b)), lesson.adjectives[::4])
     assert not check_kernel(lambda a, b: max(len(a), len(b)), lesson.adjectives[::4])
 

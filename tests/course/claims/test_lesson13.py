@@ -10,12 +10,12 @@ from lecturelib.kernels import Linear
 def test_the_logistic_pulls(lesson):
     lesson.says("The logistic pull is # at margin #,", 1 / (1 + np.exp(3)), 3)
     pulls = [float(lesson.draw("two_losses", margin=m).caption.split()[-1][:-1]) for m in (-1, -3)]
-    lesson.says("from # at margin −1 to # at −3", *pulls)
+    lesson.says("from # at margin −1 to # at margin −3", *pulls)
 
 
 @pytest.mark.parametrize("name", ["linear", "squared exponential"])
 def test_a_larger_lam_lets_more_points_into_the_margin(lesson, name):
-    lesson.says("A larger λ therefore tolerates *more* points inside the margin")
+    lesson.says("A larger λ therefore allows *more* points inside the strip")
     drawn = [lesson.draw("figure_3", name=name, lam=lam) for lam in (0.001, 0.03, 0.3)]
     assert (np.diff([len(d.svm.support_) for d in drawn]) > 0).all()
     assert (np.diff([np.sum(d.margins < 0.9999) for d in drawn]) > 0).all()
@@ -28,7 +28,7 @@ def test_the_ends_of_figure_3(lesson):
     (small,) = lesson.numbers("at λ = # it bends until no training point is misclassified")
     assert lesson.draw("figure_3", lam=small).margins.min() > 0
     ell, count = lesson.numbers(
-        "At ℓ = # each point affects $f$ only very close to itself, so all # are"
+        "At ℓ = # each point affects $f$ only very close to itself, so all # points are"
     )
     assert len(lesson.draw("figure_3", bandwidth=ell).svm.support_) == count
 
@@ -63,7 +63,7 @@ def test_nu_lies_between_the_two_shares_and_reaches_one(lesson):
     lesson.says(r"The blue curve, $\nu$, stays between the curves of the two shares")
     drawn, nu = lesson.draw("three_names"), np.array([fit.nu_ for fit in lesson.fits])
     assert np.all(drawn.inside <= nu + 1e-9) and np.all(nu - 1e-9 <= drawn.support)
-    (lam,) = lesson.numbers("From about λ = # every point pulls with full strength")
+    (lam,) = lesson.numbers("When λ is about # or larger, every point pulls with full strength")
     below, at = (lesson.draw("figure_3", lam=value).svm.nu_ for value in (lam / 1.5, lam))
     assert below < 0.99 and at == pytest.approx(1)
 
@@ -82,14 +82,14 @@ def test_c_and_nu_give_the_same_boundary_in_libsvm(lesson):
 def test_the_penguins(lesson):
     lesson.says("We have # birds", len(lesson.birds))
     lesson.says(
-        "With # held-out birds, one bird is worth # percentage points",
+        "With # held-out birds, one more mistake lowers the share of correct answers by # percentage",
         lesson.test.sum(),
         100 / lesson.test.sum(),
     )
-    lesson.says("classifies every training bird correctly, and does worse on the held-out ones")
+    lesson.says("classifies every training bird correctly, but on the held-out birds it does worse")
     overfitted = lesson.draw("penguins", "overfitted")
     assert overfitted.on_train == 1 and overfitted.on_test < 0.92 < lesson.draw("penguins").on_test
-    lesson.says("answers Adélie for almost every bird. A very large λ has the same result")
+    lesson.says("species, Adélie, for almost every bird. A very large λ has the same result")
     commoner = np.mean(lesson.species[lesson.test] == "Adelie")
     assert lesson.draw("penguins", lam=0.1).on_test == commoner
     assert lesson.draw("penguins", "grams against millimetres").on_test == pytest.approx(

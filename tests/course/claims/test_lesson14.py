@@ -66,7 +66,7 @@ def test_few_inducing_points_are_overconfident_at_the_one_in_the_gap(lesson):
 
 
 def test_many_random_features_fit_the_data_but_the_gap_is_luck(lesson):
-    (m,) = lesson.numbers("With # the fit is close to the exact one where there are data")
+    (m,) = lesson.numbers("With # features, the fit is close to the exact fit where there are data")
     draws = [lesson.draw("random_waves", m=m, seed=seed) for seed in range(6)]
     lesson.says(
         'by at most #. Press "New waves", and the largest difference becomes #.',
@@ -76,12 +76,12 @@ def test_many_random_features_fit_the_data_but_the_gap_is_luck(lesson):
         GaussianProcess(lesson.kernel, lesson.noise_std).fit(lesson.x, lesson.y).predict(lesson.x)
     )
     assert max(lesson.rmse(d.model.predict(lesson.x), exact) for d in draws) < 0.03
-    (few,) = lesson.numbers("With # features, even the fit to the data changes from draw to draw")
+    (few,) = lesson.numbers("With # features, new waves change the fit even where there are data")
     fits = [
         lesson.draw("random_waves", m=few, seed=seed).model.predict(lesson.x) for seed in range(6)
     ]
     assert np.std(fits, axis=0).mean() > 0.1
-    lesson.says("they need more terms than inducing points do")
+    lesson.says("you need more random features than inducing points")
     assert (
         apart(lesson.draw("random_waves", "20 features"))
         > 0.1
@@ -99,17 +99,20 @@ def test_the_diamonds(lesson):
     inducing, waves = (
         on_diamonds(lesson, method, 10) for method in ("inducing points", "random features")
     )
-    lesson.says("the band holds # of the test stones", inducing[1])
-    lesson.says(
-        "happen to predict better here, but they are overconfident. Their band holds only # of",
-        waves[1],
-    )
+    lesson.says("With ten inducing points, it holds #, so it is too wide", inducing[1])
+    lesson.says("With ten random features, it holds only #.", waves[1])
+    lesson.says("ten random features happen to have a lower error than ten inducing points")
     assert waves[0] < inducing[0]
-    (size,) = lesson.numbers("a larger subset, of # stones, would reach")
+    lesson.says(
+        "The error is # with 200 inducing points, and # with a subset of 2,000 stones",
+        on_diamonds(lesson, "inducing points", 200)[0],
+        on_diamonds(lesson, "exact GP on a subset", 2000)[0],
+    )
+    (size,) = lesson.numbers("A larger subset, of # stones, would reach")
     lesson.says(
         "would reach an error of #.", on_diamonds(lesson, "exact GP on a subset", int(size))[0]
     )
-    m, size = map(int, lesson.numbers("# inducing points beat the subset of # in"))
+    m, size = map(int, lesson.numbers("# of them give a lower error than the subset of # stones"))
     assert (
         on_diamonds(lesson, "inducing points", m)[0]
         < on_diamonds(lesson, "exact GP on a subset", size)[0]
@@ -117,7 +120,9 @@ def test_the_diamonds(lesson):
 
 
 def test_a_hundred_times_the_data_gives_about_a_tenth_of_the_band(lesson):
-    lesson.says("With a hundred times as many points, the band is about a tenth as wide")
+    lesson.says(
+        "a hundred times as many points as the exact GP, and its band is about a tenth as wide"
+    )
     along = np.linspace(-5, 5, 200)
     wide, narrow = (
         gp.predict(along, return_std=True)[1].mean() for gp in (lesson.subset, lesson.big)
@@ -136,18 +141,18 @@ def test_derivation_of_the_sparse_gp(lesson):
 
 def test_problem_1(lesson):
     small, seconds, n = lesson.numbers(
-        "fits # points in # seconds. Estimate the time and the memory for # points"
+        "fits # points in # seconds. (a) Estimate the time and the memory for # points"
     )
     work = (n / small) ** 3
     lesson.says(
-        "With # times the points, the work is # times as much, which takes # minutes",
+        "With # times as many points, the fit needs # times as many operations, so it takes # minutes",
         n / small,
         work,
         work * seconds / 60,
     )
     lesson.says("The two matrices take # GB", 16 * n**2 / 1e9)
     lesson.says("2 GB gives $n = #$", np.sqrt(2e9 / 16))
-    lesson.says("3m^2$, which is #.", n**3 / 3 / (n * 200**2))
+    lesson.says("(3m^2)$, which is #.", n**3 / 3 / (n * 200**2))
 
 
 def test_problem_2(lesson):
@@ -169,6 +174,6 @@ def test_problem_2(lesson):
 
 
 def test_problem_3(lesson):
-    deviation, m = lesson.numbers("A standard deviation of # therefore takes # features")
+    deviation, m = lesson.numbers("A standard deviation of # therefore needs # features")
     Phi = RandomFourier(int(m))(20.0 * np.arange(60))
     assert (Phi @ Phi.T)[np.triu_indices(60, 1)].std() == pytest.approx(deviation, rel=0.25)

@@ -7,7 +7,8 @@ from lecturelib import GaussianProcess, LeastSquares, LocalRegression
 
 
 def test_two_pairs_are_identical(lesson):
-    lesson.says("Two pairs are identical")
+    lesson.says("Ridge gives the same curve as the mean of Bayesian regression")
+    lesson.says("Kernel ridge gives the same curve as the mean of the GP")
     curves = {name: s.best_model.predict(lesson.grid) for name, s in lesson.at_start.items()}
     assert np.allclose(curves["ridge"], curves["Bayesian regression"])
     assert np.allclose(curves["kernel ridge"], curves["Gaussian process"])
@@ -28,7 +29,7 @@ def test_only_svr_ignores_the_outlier(lesson):
 
 def test_cross_validation_is_fooled_by_a_line(lesson):
     search = lesson.draw("side_by_side", "a straight line").searches["least squares"]
-    lesson.says("least squares picks degree #.", len(search.best_model.theta_) - 1)
+    lesson.says("for least squares, CV picks degree #,", len(search.best_model.theta_) - 1)
 
 
 def test_signs_and_sums_of_the_weights(lesson):
@@ -40,7 +41,7 @@ def test_signs_and_sums_of_the_weights(lesson):
     lesson.says("The GP, the RBF network and the polynomials give negative weights")
     for name in ["least squares", "RBF network", "kernel ridge, GP"]:
         assert weights(name, [1.0]).min() < -0.03
-    lesson.says("The weights of least squares and of both local fits always sum to 1")
+    lesson.says("The weights of least squares and of local regression always sum to 1")
     for name in ["least squares", "local average", "local line"]:
         assert np.allclose(weights(name, lesson.grid).sum(axis=1), 1)
     lesson.says("The GP's weights shrink, their sum falls towards 0")
@@ -67,12 +68,12 @@ def test_the_contest(lesson):
     errors = lesson.errors
     gps = {name: table.filter(like="GP") for name, table in errors.items()}
     lesson.says(
-        "A GP is first, or almost equal to the first, on # of the four",
+        "A GP is best, or nearly best, on # of the four",
         sum(gps[n].min() < 1.03 * errors[n].min() for n in errors),
     )
-    lesson.says("The GPs come last")
+    lesson.says("On the food data, the GPs are worst")
     assert gps["food"].min() > errors["food"].drop(gps["food"].index).max()
-    lesson.says("beat the line by a factor of ten or more")
+    lesson.says("have less than a tenth of the linear model's error")
     assert errors["copper"].iloc[2:].max() < errors["copper"].iloc[0] / 10
 
 
@@ -88,8 +89,8 @@ def test_one_rich_household_undoes_the_gp(lesson):
 
 
 def test_problems_1_and_2(lesson):
-    x = lesson.numbers("least squares to the inputs #, # and #.")
-    line = LeastSquares().fit(x, lesson.numbers("and the targets #, # and #, find"))
+    x = lesson.numbers("least squares to three points, with the inputs #, # and #.")
+    line = LeastSquares().fit(x, lesson.numbers("and the targets #, # and #. Find"))
     inside, outside = line.influence([0, 2])
     H = line.influence(x)
     for sentence, *values in [
@@ -113,6 +114,6 @@ def test_problem_3(lesson):
             [model.fit(x, np.full(len(x), level)).predict([0])[0] for level in (20, 20 + shift)]
         )
 
-    lesson.says("so it rises by #,", change(LocalRegression(), [1, 2]), exactly=True)
+    lesson.says("so its prediction rises by #,", change(LocalRegression(), [1, 2]), exactly=True)
     gp = change(GaussianProcess(noise_std=np.sqrt(1 / share - 1)), [0])
     lesson.says("rises by only #, which is # degrees too little", gp, shift - gp, exactly=True)

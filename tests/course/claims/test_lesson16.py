@@ -5,7 +5,7 @@ from scipy.stats import binom, norm
 
 def test_the_inputs_help_and_the_kernels_add_nothing(lesson):
     lesson.says(
-        "The inputs remove more than half of the error, and the kernel methods are no better"
+        "The inputs remove more than half of the baseline's error. The kernel methods are no better"
     )
     error, spread, share, _ = lesson.scores.loc["linear (ridge)"]
     assert share < 0.5 and lesson.scores.error.min() > error - spread
@@ -19,7 +19,7 @@ def test_only_the_leak_beats_the_baseline(lesson):
     )
     assert np.mean([d.left for d in many]) < np.mean([d.left for d in some]) < 1
     assert np.mean([d.right > 1 for d in some + many]) > 0.75
-    (few,) = lesson.numbers("With # candidates there is no choice, and the panels agree")
+    (few,) = lesson.numbers("With # candidates, all ten are kept, so the panels agree")
     drawn = lesson.draw("leak", candidates=few)
     assert drawn.left == pytest.approx(drawn.right)
 
@@ -31,7 +31,7 @@ def test_a_random_split_ties_two_bandwidths_that_forecast_very_differently(lesso
         for rows in ("random", "latest")
     )
     assert tied == pytest.approx([about, about], abs=0.2)
-    assert short > lesson.numbers("the short bandwidth is more than # times worse")[0] * long
+    assert short > lesson.numbers("bandwidth's error is more than # times as large")[0] * long
 
 
 def test_the_band_for_f_holds_a_quarter_and_one_sd_of_y_two_thirds(lesson):
@@ -39,7 +39,9 @@ def test_the_band_for_f_holds_a_quarter_and_one_sd_of_y_two_thirds(lesson):
         return lesson.draw("count_the_misses", preset).inside.mean()
 
     lesson.says("Fewer: about a quarter")
-    (share,) = lesson.numbers("about # within two sd, and about two thirds within one")
+    (share,) = lesson.numbers(
+        "About # of the penguins lie within two sd, and about two thirds within one"
+    )
     assert [inside("band for f"), inside("one sd")] == pytest.approx([0.25, 2 / 3], abs=0.04)
     assert inside() == pytest.approx(share, abs=0.02)
 
@@ -69,10 +71,10 @@ def test_problem_1(lesson):
 def test_problem_2(lesson):
     s_f, noise = lesson.numbers(r"$s_f = #$ g and $\sigma = #$ g")
     for s, sentence in [
-        (s_f, r"= #$ g. The band $\pm2s_f$ is ±60 g, which is # times $s_y$, so it holds #"),
+        (s_f, r"= #$ g. The band $\pm2s_f$ is ±60 g, which is # times $s_y$, so the band holds #"),
         (
             s_f / 10,
-            "$s_f$ is 3 g and $s_y$ is # g. The band for $f$ is now # times $s_y$, and holds #",
+            "$s_f$ is 3 g and $s_y$ is # g. Now $2s_f$ is # times $s_y$, so the band for $f$ holds only #",
         ),
     ]:
         s_y = np.hypot(s, noise)
@@ -82,7 +84,7 @@ def test_problem_2(lesson):
 def test_problem_3(lesson):
     for m, sentence in [
         (40, "For 40 rows the standard error is #, so the share is # standard errors below"),
-        (1000, "For 1,000 rows it is #, and the share is # standard errors below"),
+        (1000, "For 1,000 rows the standard error is #, so the share is # standard errors below"),
     ]:
         error = binom(m, 0.95).std() / m
         lesson.says(sentence, error, 0.05 / error)

@@ -22,7 +22,9 @@ def test_the_one_point_posterior_is_exact_and_laplace_is_cautious(lesson):
     assert np.abs(narrow.exact - narrow.laplace).max() < 0.01
     mean = integrate.quad(lambda f: 2 * f * s(f) * stats.norm.pdf(f, 0, 20), -200, 200)[0]
     assert wide.mean == pytest.approx(mean, abs=1e-4)
-    lesson.says("At 20 the peak is at # and the true mean at #.", wide.peak, mean)
+    lesson.says(
+        "prior sd of 20, the peak is at #, but the exact posterior's mean is #.", wide.peak, mean
+    )
     lesson.says("approximation gives #, but the exact answer is #.", wide.approximate, wide.again)
 
 
@@ -46,8 +48,10 @@ def test_averaging_keeps_the_boundary_and_pulls_towards_a_half(lesson):
     drawn = lesson.draw("three_classifiers", "λ = 0.00001")
     assert ((drawn.at_peak > 0.5) == (drawn.averaged > 0.5)).all()
     assert (np.abs(drawn.averaged - 0.5) <= np.abs(drawn.at_peak - 0.5)).all()
-    lesson.says("over 90% sure on # of the panel's area. For the GP, the share is #.", *drawn.sure)
-    lesson.says("These classes can be separated")
+    lesson.says(
+        "over 90% sure on # of the panel's area. The GP is that sure on # of the area.", *drawn.sure
+    )
+    lesson.says("a boundary can separate the classes with no mistakes")
     assert (drawn.svm.predict(lesson.X) == lesson.y).all()
 
 
@@ -60,12 +64,12 @@ def test_the_penguins_calibration(lesson):
     for loss in tuned.losses:
         lesson.says("both have a log loss of #,", loss)
     lesson.says(
-        "to #, which is worse than always saying ½. The loss of the average rises only to #.",
+        "to #, which is worse than always saying ½. The log loss of the average rises only to #.",
         *large.losses,
     )
     lesson.says("always says ½ has a log loss of #.", np.log(2))
     for drawn in (tuned, large):
-        lesson.says("Accuracy is # at both settings", drawn.right)
+        lesson.says("It is # with both prior sds", drawn.right)
 
     def steepness(p):
         return np.polyfit(*lesson.calibration(p, tuned.truth), 1)[0]
@@ -75,18 +79,20 @@ def test_the_penguins_calibration(lesson):
     )
     size = len(tuned.truth) / 5
     lesson.says(
-        "about # birds, so by chance its share has an sd of up to #.", size, 0.5 / size**0.5
+        "about # birds, so its share of males varies by chance, with an sd of up to #.",
+        size,
+        0.5 / size**0.5,
     )
 
 
 def test_problem_1(lesson):
     lesson.says(r"the new $f = 4\alpha = #$", 4 * (0.5 / 0.25) / (4 + 1 / 0.25), exactly=True)
     lesson.says("$s(-1) = #$", s(-1))
-    lesson.says("the right side is #,", 4 * s(-1))
+    lesson.says(r"we have $4\,s(-f) = #$,", 4 * s(-1))
     (peak,), (variance,) = one_label(4.0).latent([0])
     assert peak == pytest.approx(4 * s(-peak))
-    lesson.says("It is at #:", peak)
-    lesson.says("With $w = #$", s(peak) * s(-peak))
+    lesson.says("The exact peak is at #,", peak)
+    lesson.says("At the peak, $w = #$", s(peak) * s(-peak))
     lesson.says("1/0.193) = #$", variance)
     gp = GaussianProcess(SquaredExponential(1.0, 4.0), noise_std=1.0).fit([0], [1])
     lesson.says("would have reduced the variance to #.", gp.predict([0], return_std=True)[1] ** 2)
