@@ -34,11 +34,11 @@ def test_an_exact_fit_holds_two_matrices_and_a_sparse_one_not_even_k_nm(lesson):
 def test_half_the_bandwidth_takes_twice_the_inducing_points(lesson):
     enough = lesson.draw("inducing_points", "enough")
     lesson.says(
-        "With # points, the distance is about # ℓ.",
+        "With # inducing points, the distance is about # ℓ.",
         enough.m,
         np.diff(enough.Z)[0] / enough.bandwidth,
     )
-    lesson.says("halve the distance between the points, so you need twice as many")
+    lesson.says("halve the distance between the inducing points, so you need twice as many")
     same, twice = (
         lesson.draw("inducing_points", m=k * enough.m, bandwidth=enough.bandwidth / 2)
         for k in (1, 2)
@@ -52,7 +52,9 @@ def test_only_a_long_bandwidth_reaches_the_other_half(lesson):
     for m in (7, 20):
         mean, std = lesson.draw("inducing_points", last=-1.0, m=m).sparse.predict(right, True)
         assert np.abs(mean).max() < 0.1 and std.min() > 0.99
-    m, ell = lesson.numbers("with # points and ℓ = #, the fit follows some of those data too")
+    m, ell = lesson.numbers(
+        "With # inducing points on the left and ℓ = #, the fit also follows some of the data"
+    )
     x, y = lesson.x[lesson.x > 1], lesson.y[lesson.x > 1]
     reaching = lesson.draw("inducing_points", last=-1.0, m=m, bandwidth=ell).sparse
     assert reaching.score(x, y) > 0.5
@@ -121,8 +123,11 @@ def test_the_diamonds(lesson):
 
 def test_a_hundred_times_the_data_gives_about_a_tenth_of_the_band(lesson):
     lesson.says(
-        "a hundred times as many points as the exact GP, and its band is about a tenth as wide"
+        "uses all # training points, and the exact GP uses a subset of #.",
+        len(lesson.x_many),
+        len(lesson.subset.y_),
     )
+    lesson.says("a hundred times as much data, the sparse GP's band is about a tenth as wide")
     along = np.linspace(-5, 5, 200)
     wide, narrow = (
         gp.predict(along, return_std=True)[1].mean() for gp in (lesson.subset, lesson.big)

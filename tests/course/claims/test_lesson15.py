@@ -41,13 +41,13 @@ def test_signs_and_sums_of_the_weights(lesson):
     lesson.says("The GP, the RBF network and the polynomials give negative weights")
     for name in ["least squares", "RBF network", "kernel ridge, GP"]:
         assert weights(name, [1.0]).min() < -0.03
-    lesson.says("The weights of least squares and of local regression always sum to 1")
+    lesson.says("with polynomials, and for local regression, the weights always sum to 1")
     for name in ["least squares", "local average", "local line"]:
         assert np.allclose(weights(name, lesson.grid).sum(axis=1), 1)
     lesson.says("The GP's weights shrink, their sum falls towards 0")
     assert lesson.draw("who_counts", "GP, outside").h.sum() < 0.2
     lesson.says(
-        "too large to fit in the panel. Large weights increase the noise in the prediction. "
+        "too large for the panel. Large weights increase the noise in the prediction. "
         "A polynomial of high degree increases the noise far more"
     )
     assert 1 < weights("local line", [6.0]).max() < weights("least squares", [6.0]).max() / 10

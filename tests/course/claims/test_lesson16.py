@@ -5,14 +5,17 @@ from scipy.stats import binom, norm
 
 def test_the_inputs_help_and_the_kernels_add_nothing(lesson):
     lesson.says(
-        "The inputs remove more than half of the baseline's error. The kernel methods are no better"
+        "Each of these three methods has less than half of the baseline's error. "
+        "The kernel methods are no better"
     )
+    three = ["linear (ridge)", "kernel ridge", "Gaussian process"]
+    assert lesson.scores.error[three].max() < lesson.baseline / 2
     error, spread, share, _ = lesson.scores.loc["linear (ridge)"]
     assert share < 0.5 and lesson.scores.error.min() > error - spread
 
 
 def test_only_the_leak_beats_the_baseline(lesson):
-    lesson.says("Usually lower, so the model looks better, although there is nothing to find")
+    lesson.says("usually falls, so the model looks better, although there is nothing to find")
     lesson.says("the model usually does worse than the baseline")
     some, many = (
         [lesson.draw("leak", candidates=c, seed=s) for s in range(6)] for c in (100, 5000)
@@ -38,7 +41,7 @@ def test_the_band_for_f_holds_a_quarter_and_one_sd_of_y_two_thirds(lesson):
     def inside(preset=None):
         return lesson.draw("count_the_misses", preset).inside.mean()
 
-    lesson.says("Fewer: about a quarter")
+    lesson.says("The band for $f$ holds only about a quarter")
     (share,) = lesson.numbers(
         "About # of the penguins lie within two sd, and about two thirds within one"
     )
@@ -71,10 +74,13 @@ def test_problem_1(lesson):
 def test_problem_2(lesson):
     s_f, noise = lesson.numbers(r"$s_f = #$ g and $\sigma = #$ g")
     for s, sentence in [
-        (s_f, r"= #$ g. The band $\pm2s_f$ is ±60 g, which is # times $s_y$, so the band holds #"),
+        (
+            s_f,
+            r"= #$ g. The band $\pm2s_f$ is ±60 g, which is # times $s_y$, so the probability is #",
+        ),
         (
             s_f / 10,
-            "$s_f$ is 3 g and $s_y$ is # g. Now $2s_f$ is # times $s_y$, so the band for $f$ holds only #",
+            "$s_f$ is 3 g and $s_y$ is # g. Now $2s_f$ is # times $s_y$, so the probability is only #",
         ),
     ]:
         s_y = np.hypot(s, noise)

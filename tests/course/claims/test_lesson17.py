@@ -49,7 +49,9 @@ def test_averaging_keeps_the_boundary_and_pulls_towards_a_half(lesson):
     assert ((drawn.at_peak > 0.5) == (drawn.averaged > 0.5)).all()
     assert (np.abs(drawn.averaged - 0.5) <= np.abs(drawn.at_peak - 0.5)).all()
     lesson.says(
-        "over 90% sure on # of the panel's area. The GP is that sure on # of the area.", *drawn.sure
+        "more than 90% sure of the class in # of the panel's area. "
+        "For the GP, this share of the area is #.",
+        *drawn.sure,
     )
     lesson.says("a boundary can separate the classes with no mistakes")
     assert (drawn.svm.predict(lesson.X) == lesson.y).all()
