@@ -9,7 +9,7 @@ from lecturelib.kernels import KernelCheck, SquaredExponential, check_kernel
 @pytest.mark.parametrize(
     ("sentence", "c", "positive", "negative"),
     [
-        ("Four: one for each of the features", 1, 4, 0),
+        ("four non-zero eigenvalues: one for each of the features", 1, 4, 0),
         ("At $c = 0$ only the feature $x^3$ is left, so only one eigenvalue is not zero", 0, 1, 0),
         ("For a negative $c$, two of the four eigenvalues are negative", -0.1, 2, 2),
         ("For a negative $c$, two of the four eigenvalues are negative", -1, 2, 2),
@@ -58,7 +58,7 @@ def test_the_next_puzzle_has_no_verdict_before_a_guess(lesson):
 
 
 def test_powers_above_two_are_invalid(lesson):
-    (limit,) = lesson.numbers("As soon as $q$ passes #.")
+    (limit,) = lesson.numbers("The function is invalid for every $q$ above #.")
     for q in (0.5, 1, 1.9, 2, 2.1, 3, 6):
         assert bool(KernelCheck.of(lesson.draw("towards_the_box", q=q).K)) == (q <= limit)
     (negative,) = lesson.numbers("At $q = #$ the formula gives negative variances")
@@ -130,6 +130,11 @@ def test_problem_3(lesson):
     lesson.says(
         r"input −1, where $\kappa(-1, -1) = #$.", check_kernel(lambda x, z: x + z, [-1]).gram
     )
+    pair = check_kernel(lambda x, z: x + z, [1, 2])
     lesson.says(
-        "the determinant is # too", check_kernel(lambda x, z: x + z, [1, 2]).eigenvalues.prod()
+        r"the determinant is $# \cdot # - # \cdot # = #$",
+        *pair.gram.diagonal(),
+        pair.gram[0, 1],
+        pair.gram[1, 0],
+        pair.eigenvalues.prod(),
     )

@@ -63,6 +63,8 @@ def test_nu_lies_between_the_two_shares_and_reaches_one(lesson):
     lesson.says(r"The blue curve, $\nu$, stays between the curves of the two shares")
     drawn, nu = lesson.draw("three_names"), np.array([fit.nu_ for fit in lesson.fits])
     assert np.all(drawn.inside <= nu + 1e-9) and np.all(nu - 1e-9 <= drawn.support)
+    lesson.says("pull is at least #.", *lesson.numbers("# of the points have a margin below 1"))
+    lesson.says("pull is at most #.", *lesson.numbers("# of the points are support vectors"))
     (lam,) = lesson.numbers("When λ is about # or larger, every point pulls with full strength")
     below, at = (lesson.draw("figure_3", lam=value).svm.nu_ for value in (lam / 1.5, lam))
     assert below < 0.99 and at == pytest.approx(1)
@@ -70,7 +72,7 @@ def test_nu_lies_between_the_two_shares_and_reaches_one(lesson):
 
 def test_c_and_nu_give_the_same_boundary_in_libsvm(lesson):
     lesson.says(r"the same fit needs $C = 1/(2n\lambda)$")
-    lesson.says(r"set $\nu$ to the average pull in our fit")
+    lesson.says(r"use this average pull as $\nu$, the $\nu$-SVM finds the same boundary")
     ours = lesson.draw("figure_3", lam=0.01, intercept=True).svm
     for peer in (libsvm.SVC(C=1 / (2 * lesson.n * 0.01)), libsvm.NuSVC(nu=ours.nu_)):
         peer.set_params(gamma=0.5, tol=1e-8).fit(lesson.X, lesson.y)
