@@ -64,7 +64,7 @@ def test_an_overconfident_band_misses_most_of_the_function(lesson):
         "At λ = # the prior is stronger than the data, and the band misses much"
     )
     (noise_std,) = lesson.numbers(
-        "At # the model trusts the points too much, and its thin band misses most"
+        "At σ = # the model trusts the points too much, and its thin band misses most"
     )
     for setting in ({"precision": precision}, {"noise_std": noise_std}):
         model = lesson.draw("bayesian_band", **setting).model
@@ -73,7 +73,7 @@ def test_an_overconfident_band_misses_most_of_the_function(lesson):
 
 def test_the_prior_tames_a_high_degree(lesson):
     (degree,) = lesson.numbers(
-        "Even at # the mean does not oscillate as the least squares fit does"
+        "Even at degree #, the mean does not oscillate as the least squares fit does"
     )
     mean = lesson.draw("bayesian_band", degree=degree).model.predict(lesson.x_test)
     assert lesson.rmse(mean, lesson.y_test) < lesson.draw("degree_and_penalty").test[-1] / 10
@@ -115,7 +115,13 @@ def test_problem_1(lesson):
         (r"$n\lambda = #$ to the #, and gives $\theta = #$", 2 * lam, x @ x, ridge.theta_),
         ("$1/(# + #) = #$", x @ x, precision, bayes.covariance_),
         ("its variance is # times as large, which is #.", 4**2, bayes.predict([4], True)[1] ** 2),
-        (r"adds $\sigma^2$, which makes #.", bayes.predict([4], True, True)[1] ** 2),
+        (
+            r"$\sigma^2 = #$. So the measurement's variance is $# + # = #$.",
+            bayes.noise_std**2,
+            bayes.predict([4], True)[1] ** 2,
+            bayes.noise_std**2,
+            bayes.predict([4], True, True)[1] ** 2,
+        ),
     ]:
         lesson.says(sentence, *values, exactly=True)
 

@@ -33,7 +33,7 @@ def test_wide_bumps_need_large_weights_and_a_tiny_penalty_restores_the_wiggles(l
 
 
 def test_the_least_bent_curve_through_the_data_is_a_cubic_spline(lesson):
-    lesson.says("that penalty leads to a *cubic spline*")
+    lesson.says("the best fit is a *cubic spline*")
     x, fine = np.arange(6.0), np.linspace(0, 5, 2001)
 
     def bending(f):
@@ -45,7 +45,7 @@ def test_the_least_bent_curve_through_the_data_is_a_cubic_spline(lesson):
 
 
 def test_the_start_decides_the_valley(lesson):
-    for start in lesson.numbers("From # or # the descent reaches"):
+    for start in lesson.numbers("From ℓ = # or # the descent reaches"):
         end = lesson.draw("learn_the_width", start=start).path[-1]
         lesson.says("the descent reaches ℓ = #, with loss #,", end.bandwidth, end.loss)
     *starts, valley = lesson.numbers("From ℓ = # or # the descent ends near ℓ = #,")
@@ -92,7 +92,7 @@ def test_derivation_of_the_slopes(lesson):
 def test_the_robot(lesson):
     robot, test = lesson.robot, lesson.test
     lesson.says("converted the recording to # rows per second", 1 / np.diff(lesson.time).mean())
-    lesson.says("Neighbouring rows are much alike")
+    lesson.says("Neighbouring rows are very similar")
     assert robot.effort_raw.autocorr() > 0.7
     lesson.says("Its test error is #. The fit", lesson.draw("friction").errors[1])
     tanh = lesson.after("guesses = {")
@@ -101,7 +101,7 @@ def test_the_robot(lesson):
         lesson.rmse(tanh.Phi[test] @ tanh.theta, lesson.effort[test]),
     )
     scatter = robot.effort_raw - robot.effort_smoothed
-    lesson.says("In the test period, the effort scatters by # around", scatter[test].std())
+    lesson.says("the smoothed curve have a standard deviation of #.", scatter[test].std())
     lesson.says("the fast, noisy moves all come early")
     assert scatter[~test].std() > 2 * scatter[test].std()
     lesson.says("stays within about ±# rad/s", np.abs(lesson.velocity[test]).max())

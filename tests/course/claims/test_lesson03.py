@@ -12,9 +12,7 @@ def test_bandwidth_and_degree(lesson):
     lesson.says("At ℓ = #, degree 2 follows the noise even more", small.bandwidth)
     assert right.error < small.error < lesson.draw("local_fit", "too small", degree=2).error
     assert right.error < large.error
-    (ell,) = lesson.numbers(
-        "At ℓ = # all the weights are nearly 1, and the fit is that of ordinary"
-    )
+    (ell,) = lesson.numbers("At ℓ = # all the weights are nearly 1, and we get the ordinary least")
     wide, straight = (
         lesson.draw("local_fit", bandwidth=ell).model,
         LeastSquares().fit(lesson.x, lesson.y),
@@ -69,9 +67,8 @@ def test_a_ridge_acts_in_the_gap_and_little_elsewhere(lesson):
 
 
 def test_the_slides_covariance_lacks_a_factor_but_its_mean_is_right(lesson):
-    lesson.says(
-        r"Its mean is right, since the two factors cancel there, but its error bars would be $1/\sigma$ times"
-    )
+    lesson.says("two factors cancel in the formula for the mean, so the slide's mean is right")
+    lesson.says(r"the slide's error bars equal our error bars divided by $\sigma$")
     cell = lesson.after("Sigma = noise_std**2")
     slide = np.linalg.inv(cell.XtW @ cell.X + cell.noise_std**2 * cell.precision * np.eye(2))
     assert (slide @ cell.XtW @ cell.y)[0] == pytest.approx(cell.mean[0])
@@ -96,14 +93,14 @@ def test_no_bandwidth_suits_both_ends_of_copper(lesson):
     lesson.says(
         "is about # units wrong in the gap", np.abs(narrow.model.predict(gap) - course).max()
     )
-    (cold,) = lesson.numbers("With ℓ = 30 K, the error below # K")
+    (cold,) = lesson.numbers("With ℓ = 30 K, the error at temperatures below # K")
     assert np.abs(wide.model.predict(gap) - course).max() < 0.15
     sizes = [np.linalg.norm(d.model.loo_residuals()[lesson.kelvin < cold]) for d in (narrow, wide)]
     lesson.says("K is # times as large", sizes[1] / sizes[0])
     lesson.says(
-        "prefers # K: it is # there, and # at # K",
-        narrow.bandwidth,
+        "error is # with ℓ = # K, and # with ℓ = # K",
         narrow.error,
+        narrow.bandwidth,
         wide.error,
         wide.bandwidth,
     )
@@ -118,7 +115,7 @@ def test_edge_bias_on_copper(lesson):
         measured,
         constant.fit[0],
     )
-    lesson.says("and gives about #.", line.fit[0])
+    lesson.says("and predicts about #.", line.fit[0])
     assert (
         abs(parabola.fit[0] - measured)
         < lesson.numbers("misses the measured value by less than #.")[0]
@@ -170,7 +167,7 @@ def test_a_preset_keeps_the_query_and_the_degree(lesson):
 
 
 def test_the_copper_presets_give_the_texts_numbers_in_any_order(lesson):
-    narrow, wide = lesson.numbers("prefers 5 K: it is # there, and # at 30 K")
+    narrow, wide = lesson.numbers("error is # with ℓ = 5 K, and # with ℓ = 30 K")
     quoted = [f"error: {narrow}", f"error: {wide}", "At 14 K: fit 0.98"]
     for label, number in [*zip(lesson.copper.presets, quoted, strict=True)] * 2:
         lesson.copper.apply(label)
