@@ -28,10 +28,11 @@ def test_the_highest_degree_misses_two_thirds(lesson):
 
 
 def test_two_points_that_disagree_overshoot_unless_there_is_noise(lesson):
-    (noise,) = lesson.numbers("and leaves the picture. If you raise σ to #, the GP")
+    (noise,) = lesson.numbers("until it leaves the picture. If you raise σ to #, the GP")
     steep = lesson.draw("your_points", "two that disagree")
     calm = lesson.draw("your_points", "two that disagree", noise_std=noise)
     assert steep.gp.predict(lesson.grid).max() > steep.ax.get_ylim()[1]
+    assert steep.gp.predict(lesson.grid).min() < steep.ax.get_ylim()[0]
     assert calm.gp.predict(lesson.grid).max() < 0.2
 
 
@@ -81,7 +82,7 @@ def test_problem_1(lesson):
             mean,
         ),
         (
-            r"is $(#, #)$, whose dot product with $\mathbf k(\mathbf X, x_*)$ is #",
+            r"gives $(#, #)$. The dot product of this vector with $\mathbf k(\mathbf X, x_*)$ is #",
             *weights,
             one - std**2,
         ),
@@ -108,6 +109,6 @@ def test_problem_3(lesson):
         return gp.predict([-1, 1], return_cov=True)[1][0, 1]
 
     lesson.says("e^{-2} = #$", covariance(1e9))
-    lesson.says("Without noise that is #.", covariance(0))
+    lesson.says("Without noise, this covariance is #.", covariance(0))
     lesson.says(r"\sigma^2 > e - 1 = #$", np.e - 1)
     assert covariance(np.e - 1.01) < 0 < covariance(np.e - 0.99)

@@ -32,7 +32,7 @@ def test_a_high_degree_leaves_the_picture_and_changes_with_the_data(lesson):
         ]
     )
     drawn = [lesson.draw("polynomial_fit", seed=seed) for seed in range(4)]
-    lesson.says("leaves the picture where there are no points")
+    lesson.says("Where there are no points, the curve goes out of the picture")
     assert drawn[0].curves[degree].max() > drawn[0].ax[0].get_ylim()[1]
     cubic, flexible = (np.std([d.curves[p] for d in drawn], axis=0) for p in (3, degree))
     assert lesson.rmse(0, cubic) < 0.1 and lesson.rmse(0, flexible) > 1
@@ -40,7 +40,7 @@ def test_a_high_degree_leaves_the_picture_and_changes_with_the_data(lesson):
 
 def test_the_cost_of_an_image(lesson):
     drawn = lesson.draw("feature_count", "an image")
-    lesson.says("About # million.", drawn.count / 1e6)
+    lesson.says("has about # million features.", drawn.count / 1e6)
     lesson.says("alone would take about # GB", round(1000 * 8 * drawn.count / 1e9, -1))
 
 
@@ -63,7 +63,7 @@ def test_the_inverse_fails_where_qr_does_not(lesson):
     )
     assert np.all(np.diff(drawn.by_qr) < 1e-6)
     assert max(drawn.by_inverse[first + 1 :]) > 5 * drawn.by_qr[first]
-    lesson.says("It also helps to rescale $x$ to $[-1, 1]$")
+    lesson.says("you can also rescale $x$ to $[-1, 1]$")
     assert np.linalg.cond(features.Polynomial(14)(drawn.x / np.pi - 1)) < 1e-6 * drawn.condition[14]
 
 

@@ -66,7 +66,7 @@ def test_copper(lesson):
 
 
 def test_the_loss_is_a_maximum_over_the_weight(lesson):
-    lesson.says(r"\big(\alpha_i r_i - \epsilon|\alpha_i|\big)")
+    lesson.says(r"\big(\alpha_i r_i - \varepsilon|\alpha_i|\big)")
     r, alpha = np.linspace(-2, 2, 41), np.linspace(-3, 3, 61)[:, None]
     assert np.max(alpha * r - 0.5 * abs(alpha), axis=0) == pytest.approx(
         3 * np.maximum(0, abs(r) - 0.5)
@@ -75,8 +75,8 @@ def test_the_loss_is_a_maximum_over_the_weight(lesson):
 
 def test_derivation_of_the_dual(lesson):
     """A general optimiser solves the primal with its slacks; the lesson's α solves the dual."""
-    lesson.says(r"r_i \le \epsilon + \xi_i,\quad -r_i \le \epsilon + \xi'_i")
-    lesson.says(r"a_i\,(r_i - \epsilon - \xi_i) = 0, \qquad (C - a_i)\,\xi_i = 0")
+    lesson.says(r"r_i \le \varepsilon + \xi_i,\quad -r_i \le \varepsilon + \xi'_i")
+    lesson.says(r"a_i\,(r_i - \varepsilon - \xi_i) = 0, \qquad (C - a_i)\,\xi_i = 0")
     K, y, C, epsilon, alpha, n = (
         lesson.K,
         lesson.y,
@@ -108,7 +108,9 @@ def test_derivation_of_the_dual(lesson):
 
 
 def test_problem_1(lesson):
-    y, epsilon = lesson.numbers(r"with $y = #$ and $\kappa(x, x) = 1$. The tube has $\epsilon = #$")
+    y, epsilon = lesson.numbers(
+        r"with $y = #$ and $\kappa(x, x) = 1$. The tube has $\varepsilon = #$"
+    )
     for lam, end in [
         (0.5, "with the penalty the objective is #."),
         (0.1, "no loss, and the objective is #."),
@@ -126,7 +128,7 @@ def test_problem_1(lesson):
 def test_problem_2(lesson, on_the_edge, end):
     """Points too far apart to see each other, with targets that leave these residuals."""
     lam, epsilon, *r = lesson.numbers(
-        r"$\lambda = #$ and $\epsilon = #$. The residuals are #, #, #, # and #."
+        r"$\lambda = #$ and $\varepsilon = #$. The residuals are #, #, #, # and #."
     )
     third, fourth = lesson.numbers("are outside, with the weights # and #.")
     alpha = np.array([0, -on_the_edge, third, fourth, on_the_edge])

@@ -50,10 +50,10 @@ def test_the_formula_rounds_to_a_ten_way_tie(lesson):
     [
         ("end in -less, and is correctly called negative", "helpless", 9, 3),
         ("At $k = 15$, unrelated words win the vote", "helpless", 15, 8),
-        ('Negative, which is wrong. "Fearless"', "fearless", 9, 1),
-        ("Positive, which is wrong. The nearest word", "unhelpful", 1, 1),
-        ("negative at $k = 9$, but only by five votes to four", "unhelpful", 9, 4),
-        ("is called positive at $k = 9$", "horrendous", 9, 5),
+        ('call it negative, which is wrong. "Fearless"', "fearless", 9, 1),
+        ("called positive, which is wrong. The nearest word", "unhelpful", 1, 1),
+        ("negative at $k = 9$, but the vote is only five to four", "unhelpful", 9, 4),
+        ("With the 400 words and $k = 9$, it is called positive", "horrendous", 9, 5),
     ],
 )
 def test_votes_among_the_adjectives(lesson, sentence, word, k, positive_votes):
@@ -61,15 +61,22 @@ def test_votes_among_the_adjectives(lesson, sentence, word, k, positive_votes):
     assert lesson.draw("nearest_adjectives", word=word, k=k).votes == positive_votes
 
 
+def test_the_neighbours_of_unhelpful_share_its_ending(lesson):
+    near = lesson.adjectives[lesson.draw("nearest_adjectives", "unhelpful").near]
+    lesson.says("All its # neighbours end in -ful", sum(word.endswith("ful") for word in near))
+    assert len(near) == 9
+
+
 def test_ties_and_relatives(lesson):
-    lesson.says("which here means the earlier word in the alphabet")
+    lesson.says("which here is the earlier word in the alphabet")
     assert list(lesson.adjectives) == sorted(lesson.adjectives)
-    lesson.says('as "delightful" has "delighted"')
+    lesson.says('"delightful" and "delighted" are relatives')
     assert {"delighted", "delightful"} <= set(lesson.adjectives)
     tied = np.sum(lesson.LD.min(axis=1, keepdims=True) == lesson.LD, axis=1) > 1
-    lesson.says(
-        "For # of the words, two or more neighbours share the smallest distance", tied.mean()
-    )
+    lesson.says("the first two neighbours are tied for # of the words", tied.mean())
+    ninth, tenth = np.sort(lesson.LD, axis=1)[:, 8:10].T
+    for sentence in ("For # of the 400 words, the 9th and the 10th", "For # words, the 9th and"):
+        lesson.says(sentence, np.sum(ninth == tenth), exactly=True)
     lesson.says("Breaking the ties differently moves the accuracy by several percentage points")
     assert 3 < np.ptp([lesson.draw("how_good", seed=seed).score[4] for seed in range(1, 9)]) < 8
     strict = lesson.draw("how_good", strict=True).score / 100
@@ -78,6 +85,7 @@ def test_ties_and_relatives(lesson):
         lesson.accuracy,
         strict[4],
     )
+    lesson.says("the accuracy of # on new words", lesson.accuracy)
     assert 0.45 < strict[0] < 0.55
 
 

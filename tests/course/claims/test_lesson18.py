@@ -36,7 +36,7 @@ def test_the_three_rules(lesson):
     f = explore.f
     assert lesson.play(-f, lesson.uncertainty, 10) == explore.rows
     assert exploit.rows[-1] == exploit.rows[-5] == next(r for r in exploit.rows if f[r] > 0)
-    lesson.says("ends at #, although the top is #.", f[exploit.rows].max(), f.max())
+    lesson.says("Its best value is #, although the top is #.", f[exploit.rows].max(), f.max())
     lesson.says("Uncertainty sampling reaches # in ten steps", f[explore.rows].max())
     assert f.argmax() in improve.rows[:-1] and abs(improve.rows[-1] - f.argmax()) > 30
 
@@ -51,7 +51,7 @@ def test_the_wrong_bandwidth(lesson):
     lesson.says(
         "is # with the right bandwidth, # with the short one and # with", right, short, long
     )
-    lesson.says("Random clicks score #,", lesson.at_random)
+    lesson.says("Random clicks have a mean regret of #.", lesson.at_random)
     drawn = lesson.draw("wrong_bandwidth", "too long")
     assert drawn.std.max() < 0.05 and drawn.inside < 0.1
 
@@ -59,19 +59,21 @@ def test_the_wrong_bandwidth(lesson):
 def test_the_concrete(lesson):
     runs, top = lesson.runs, lesson.strength.max()
     random, unsure, bound, improve = runs.values()
-    lesson.says("has # different mixes", len(lesson.mixes))
+    lesson.says("tests for # different mixes", len(lesson.mixes))
     lesson.says("random choice in # of the 40 runs", np.sum(improve[:, 19] < random[:, 19]))
     assert improve[:, -1].min() < random[:, -1].max()
     assert np.median(unsure[:, 9]) == max(np.median(best[:, 9]) for best in runs.values())
     unusual = np.argsort(-np.linalg.norm(lesson.mixes, axis=1))[:10]
-    lesson.says("happens to reach # MPa", lesson.strength[unusual].max())
+    lesson.says("these mixes has a strength of # MPa", lesson.strength[unusual].max())
     assert np.median(unsure[:, -1]) == lesson.strength[unusual].max() and unsure.max() < top
     for best in (bound, improve):
         lesson.says(
             "of # MPa after 40 trials, against #", *np.median([best, random], axis=1)[:, -1]
         )
         lesson.says(
-            "ends at # MPa, and the worst random one at #.", best[:, -1].min(), random[:, -1].min()
+            "ends at # MPa, while the worst random run ends at #.",
+            best[:, -1].min(),
+            random[:, -1].min(),
         )
     found = [np.sum(best[:, -1] == top) for best in (improve, bound, random)]
     lesson.says("in only # of the 40 runs. The upper bound finds it in #.", *found[:2])
