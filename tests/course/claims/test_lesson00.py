@@ -3,8 +3,8 @@ from sweep import gesture, press
 
 
 def test_a_short_bandwidth_returns_to_the_prior_between_the_points(lesson):
-    assert lesson.draw("first_gp", "wiggly").caption.endswith("it is 0.00 ± 2.00.")
-    assert lesson.draw("first_gp", "stiff").std.max() < 0.3
+    assert lesson.draw("first_gp", "small ℓ").caption.endswith("There the band is 0.00 ± 2.00.")
+    assert lesson.draw("first_gp", "large ℓ").std.max() < 0.3
 
 
 def test_three_added_points_come_back_after_reset_or_empty(lesson):

@@ -8,7 +8,7 @@ def test_bandwidth_and_degree(lesson):
     small, right, large = (
         lesson.draw("local_fit", p) for p in ("too small", "about right", "too large")
     )
-    lesson.says("At ℓ = # the error is #,", right.bandwidth, right.error)
+    lesson.says("At ℓ = # the leave-one-out error is #,", right.bandwidth, right.error)
     lesson.says("At ℓ = #, degree 2 follows the noise even more", small.bandwidth)
     assert right.error < small.error < lesson.draw("local_fit", "too small", degree=2).error
     assert right.error < large.error
@@ -91,7 +91,7 @@ def test_no_bandwidth_suits_both_ends_of_copper(lesson):
     gap = np.arange(752, 846, 2)
     course = np.interp(gap, lesson.kelvin, lesson.expansion)
     lesson.says(
-        "is about # units wrong in the gap", np.abs(narrow.model.predict(gap) - course).max()
+        "is wrong by about # units in the gap", np.abs(narrow.model.predict(gap) - course).max()
     )
     (cold,) = lesson.numbers("With ℓ = 30 K, the error at temperatures below # K")
     assert np.abs(wide.model.predict(gap) - course).max() < 0.15
@@ -168,7 +168,7 @@ def test_a_preset_keeps_the_query_and_the_degree(lesson):
 
 def test_the_copper_presets_give_the_texts_numbers_in_any_order(lesson):
     narrow, wide = lesson.numbers("error is # with ℓ = 5 K, and # with ℓ = 30 K")
-    quoted = [f"error: {narrow}", f"error: {wide}", "At 14 K: fit 0.98"]
+    quoted = [f"error is {narrow}", f"error is {wide}", "At 14 K, the fit is 0.98"]
     for label, number in [*zip(lesson.copper.presets, quoted, strict=True)] * 2:
         lesson.copper.apply(label)
         assert number in lesson.copper.caption

@@ -14,7 +14,7 @@ def samples(lesson, **values):
 
 def test_quoted_correlations(lesson):
     lesson.says(
-        "one bandwidth apart, the correlation is #.", lesson.draw("two_values", "one ℓ").rho
+        "one bandwidth apart, the correlation is #.", lesson.draw("two_values", "one ℓ apart").rho
     )
     matrix = lesson.draw("more_values").ax[1].images[0].get_array()
     lesson.says("Neighbours have correlation #,", matrix[0, 1])

@@ -11,6 +11,12 @@ def missed(lesson, drawn):
     return np.mean(np.abs(datasets.wave_function(lesson.grid) - drawn.mean) > 2 * drawn.std)
 
 
+def test_the_kernel_falls_quickly_with_distance(lesson):
+    near, far = SquaredExponential()([0], [2, 3])[0]
+    sentence = "At # bandwidths it is # of its largest value, and at # bandwidths it is only #."
+    lesson.says(sentence, 2, near, 3, far)
+
+
 def test_a_stiff_prior_gives_a_narrow_band_that_misses_most_of_the_function(lesson):
     (ell,) = lesson.numbers("With ten points and ℓ = #, the band is narrow and misses most")
     lesson.says("The band therefore stays narrow, even when the fit is bad")
@@ -29,8 +35,8 @@ def test_the_highest_degree_misses_two_thirds(lesson):
 
 def test_two_points_that_disagree_overshoot_unless_there_is_noise(lesson):
     (noise,) = lesson.numbers("until it leaves the picture. If you raise σ to #, the GP")
-    steep = lesson.draw("your_points", "two that disagree")
-    calm = lesson.draw("your_points", "two that disagree", noise_std=noise)
+    steep = lesson.draw("your_points", "points that disagree")
+    calm = lesson.draw("your_points", "points that disagree", noise_std=noise)
     assert steep.gp.predict(lesson.grid).max() > steep.ax.get_ylim()[1]
     assert steep.gp.predict(lesson.grid).min() < steep.ax.get_ylim()[0]
     assert calm.gp.predict(lesson.grid).max() < 0.2
