@@ -29,7 +29,7 @@ def test_the_complexity_rises_and_the_curves_stay_in_their_panel(lesson, noise_s
 
 
 def test_the_two_peaks(lesson):
-    slope, bumps = lesson.draw("landscape"), lesson.draw("landscape", "start short and quiet")
+    slope, bumps = lesson.draw("landscape"), lesson.draw("landscape", "start at small ℓ and σ")
     lesson.says("At ℓ = #, σ = # the fit is a gentle slope", slope.ell, slope.sigma)
     lesson.says("At ℓ = #, σ = # the fit follows the bumps", bumps.ell, bumps.sigma)
     lesson.says("is # for the fit with bumps, and # for the gentle slope", bumps.error, slope.error)

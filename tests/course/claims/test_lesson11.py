@@ -31,12 +31,12 @@ def test_the_chain_of_four_edits(lesson):
 
 @pytest.mark.parametrize("bandwidth", [0.5, 5, 20])
 def test_example_8_4_at_any_bandwidth(lesson, bandwidth):
-    lesson.says("For $k = 1$ it is positive")
+    lesson.says("For $k = 1$ the class is positive")
     lesson.says("They win the vote for $k = 3$ and $k = 4$")
     drawn = [lesson.draw("example_8_4", k=k, bandwidth=bandwidth) for k in (1, 3, 4)]
     assert [d.model.predict([d.word])[0] for d in drawn] == ["positive", "negative", "negative"]
     near = drawn[2].near
-    sentence = 'its nearest word is "{}". The next nearest words are "{}", "{}" and "{}", # edits'
+    sentence = '"horrendous" is "{}". The next nearest words are "{}", "{}" and "{}", # edits'
     lesson.says(sentence.format(*lesson.words[near]), lesson.edits[near[-1]])
 
 
@@ -77,7 +77,7 @@ def test_ties_and_relatives(lesson):
     ninth, tenth = np.sort(lesson.LD, axis=1)[:, 8:10].T
     for sentence in ("For # of the 400 words, the 9th and the 10th", "For # words, the 9th and"):
         lesson.says(sentence, np.sum(ninth == tenth), exactly=True)
-    lesson.says("Breaking the ties differently moves the accuracy by several percentage points")
+    lesson.says("A random rule for ties changes the accuracy by several percentage points")
     assert 3 < np.ptp([lesson.draw("how_good", seed=seed).score[4] for seed in range(1, 9)]) < 8
     strict = lesson.draw("how_good", strict=True).score / 100
     lesson.says(
@@ -85,7 +85,7 @@ def test_ties_and_relatives(lesson):
         lesson.accuracy,
         strict[4],
     )
-    lesson.says("the accuracy of # on new words", lesson.accuracy)
+    lesson.says("has a relative there, expect an accuracy below #.", lesson.accuracy)
     assert 0.45 < strict[0] < 0.55
 
 
