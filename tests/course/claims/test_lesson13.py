@@ -35,7 +35,7 @@ def test_the_ends_of_figure_3(lesson):
 
 def test_a_margin_of_zero_is_not_counted_as_right(lesson):
     drawn = lesson.draw("figure_3", name="linear", data=([0, 1, -1], [0, 1, -1], [1, 1, -1]))
-    assert drawn.margins[0] == 0 and "wrong side: 1." in drawn.caption
+    assert drawn.margins[0] == 0 and "an error on 1 of the points" in drawn.caption
 
 
 @pytest.mark.parametrize(("lam", "island"), [(0.003, False), (1e-4, True)])
@@ -94,9 +94,7 @@ def test_the_penguins(lesson):
     lesson.says("species, Adélie, for almost every bird. A very large λ has the same result")
     commoner = np.mean(lesson.species[lesson.test] == "Adelie")
     assert lesson.draw("penguins", lam=0.1).on_test == commoner
-    assert lesson.draw("penguins", "grams against millimetres").on_test == pytest.approx(
-        commoner, abs=0.02
-    )
+    assert lesson.draw("penguins", "not standardised").on_test == pytest.approx(commoner, abs=0.02)
 
 
 def test_derivation_of_the_dual(lesson):

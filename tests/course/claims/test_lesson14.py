@@ -32,7 +32,7 @@ def test_an_exact_fit_holds_two_matrices_and_a_sparse_one_not_even_k_nm(lesson):
 
 
 def test_half_the_bandwidth_takes_twice_the_inducing_points(lesson):
-    enough = lesson.draw("inducing_points", "enough")
+    enough = lesson.draw("inducing_points", "enough points")
     lesson.says(
         "With # inducing points, the distance is about # ℓ.",
         enough.m,
@@ -87,7 +87,7 @@ def test_many_random_features_fit_the_data_but_the_gap_is_luck(lesson):
     assert (
         apart(lesson.draw("random_waves", "20 features"))
         > 0.1
-        > apart(lesson.draw("inducing_points", "enough"))
+        > apart(lesson.draw("inducing_points", "enough points"))
     )
 
 

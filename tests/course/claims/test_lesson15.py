@@ -45,7 +45,7 @@ def test_signs_and_sums_of_the_weights(lesson):
     for name in ["least squares", "local average", "local line"]:
         assert np.allclose(weights(name, lesson.grid).sum(axis=1), 1)
     lesson.says("The GP's weights shrink, their sum falls towards 0")
-    assert lesson.draw("who_counts", "GP, outside").h.sum() < 0.2
+    assert lesson.draw("who_counts", "GP, beyond the data").h.sum() < 0.2
     lesson.says(
         "too large for the panel. Large weights increase the noise in the prediction. "
         "A polynomial of high degree increases the noise far more"

@@ -31,7 +31,8 @@ def test_the_formula_for_expected_improvement(lesson):
 
 def test_the_three_rules(lesson):
     explore, exploit, improve = (
-        lesson.draw("three_rules", preset) for preset in ("only explore", "only exploit", "improve")
+        lesson.draw("three_rules", preset)
+        for preset in ("only explore", "only exploit", "expected improvement")
     )
     f = explore.f
     assert lesson.play(-f, lesson.uncertainty, 10) == explore.rows
@@ -42,7 +43,7 @@ def test_the_three_rules(lesson):
 
 
 def test_the_next_measurement_is_at_the_top_of_the_score_however_small(lesson):
-    drawn = lesson.draw("three_rules", "improve", xi=0.7)
+    drawn = lesson.draw("three_rules", "expected improvement", xi=0.7)
     assert 0 < drawn.a.max() < 1e-6 and drawn.following == drawn.a.argmax()
 
 
