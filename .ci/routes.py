@@ -22,7 +22,6 @@ import lab  # noqa: E402
 PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
 FIRST = "00_start_here.ipynb"
 NBVAL = ["-m", "pytest", "-q", "--nbval", "--nbval-current-env", "-p", "no:cacheprovider"]
-WITHOUT_NBGRADER = {"LECTURELIB_REQUIRE_HOMEWORK": ""}  # the test extra alone does not bring it
 
 # The packages of Binder's conda lock file that a kernel, a widget or the server depends on.
 BASE_IMAGE = re.compile(
@@ -214,9 +213,9 @@ def lowest(home: Path) -> None:
         "--dist=loadfile",
         "-m",
         "not browser",
-        "--ignore=tests/tooling",  # the site has its own extra, and its own route
+        "--ignore=tests/tooling",  # the site and the homework each have their own extra
+        "--ignore=tests/marking",
         cwd=repository,
-        **WITHOUT_NBGRADER,
     )
 
 

@@ -9,7 +9,7 @@ from typing import Any, Self, TypeAlias
 
 import numpy as np
 
-from .contract import Array, Inputs, chunks, within_memory
+from .contract import Array, Inputs, at_most, chunks, within_memory
 from .contract.parameters import Immutable
 from .contract.settings import squarable, whole, whole_or_zero
 from .contract.validation import as_matrix, column_names, same_columns, same_order
@@ -21,11 +21,9 @@ Features: TypeAlias = Callable[[Array], Array]
 
 
 def count_monomials(inputs: int, degree: int) -> int:
-    if (count := comb(inputs + degree, degree)) > 100_000:
-        raise ValueError(
-            f"degree={degree} on {inputs} inputs makes {count:,} features. "
-            "Lower the degree, or use kernels.Polynomial, which never builds them."
-        )
+    count = comb(inputs + degree, degree)
+    what = f"degree={degree} on {inputs} inputs makes {count:,} features"
+    at_most(100_000, count, what, "Lower the degree, or use kernels.Polynomial, which builds none")
     return count
 
 

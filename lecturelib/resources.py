@@ -1,9 +1,15 @@
-"""Find the lessons and the data: inside an installed wheel, or beside the package in a checkout."""
+"""Find the shipped files: inside an installed wheel, or beside the package in a checkout."""
 
 from pathlib import Path
+
+PACKAGE = Path(__file__).resolve().parent
 
 
 def folder(name: str) -> Path:
     """The folder "data" or "notebooks"."""
-    package = Path(__file__).resolve().parent
-    return package / name if (package / name).is_dir() else package.parent / name
+    return PACKAGE / name if (PACKAGE / name).is_dir() else PACKAGE.parent / name
+
+
+def scripts(*names: str) -> str:
+    """Files of the package as one text. Given a path, anywidget would start a thread to watch it."""
+    return "\n".join((PACKAGE / name).read_text(encoding="utf-8") for name in names)

@@ -1,6 +1,5 @@
 """Look for what would stop the lessons on this machine, and name the fix."""
 
-import platform
 import re
 import sys
 import tomllib
@@ -8,29 +7,26 @@ from importlib import metadata
 from pathlib import Path
 
 from packaging.requirements import Requirement
-from packaging.specifiers import SpecifierSet
 
-from .resources import folder
+from .resources import PACKAGE, folder
 
 __all__ = ["check_setup"]
 
-PYPROJECT = Path(__file__).resolve().parent.parent / "pyproject.toml"
+PYPROJECT = PACKAGE.parent / "pyproject.toml"
 # Each package with a half that runs in the browser, and that half's folder in labextensions.
 EXTENSIONS = {"jupyterlab_widgets": "@jupyter-widgets/jupyterlab-manager", "anywidget": "anywidget"}
 CORE = ("numpy", "scipy", "matplotlib", "ipywidgets", "anywidget")  # what every lesson needs
 
 
 def check_setup() -> None:
-    """Check Python, the packages, the data and the widget extensions, and print any fixes.
+    """Check the packages, the data and the widget extensions, and print any fixes.
 
     It looks at the environment of the Python that runs it, which in a notebook is the kernel's.
     """
-    python, packages = _declared()
     # In a browser, packages are fetched as lessons need them, and the page brings the extensions.
     in_browser = sys.platform == "emscripten"
     findings = {
-        "Python": _python(python),
-        "Packages": _packages([r for r in packages if not in_browser or r.name in CORE]),
+        "Packages": _packages([r for r in _declared() if not in_browser or r.name in CORE]),
         "Data files": _data(),
         "Widget extensions": None if in_browser else _extensions(),
     }
@@ -39,30 +35,12 @@ def check_setup() -> None:
     print("Fix that, then run this check again." if any(findings.values()) else "You are ready.")
 
 
-def _declared() -> tuple[SpecifierSet, list[Requirement]]:
-    """The Python and the packages that the course needs: from a clone, or else from the wheel."""
-    project = tomllib.loads(PYPROJECT.read_text("utf-8")) if PYPROJECT.is_file() else {}
-    if project.get("project", {}).get("name") == "lecturelib":
-        python, lines = project["project"]["requires-python"], project["project"]["dependencies"]
-    else:
-        python = metadata.metadata("lecturelib")["Requires-Python"]
-        lines = metadata.requires("lecturelib")
-    needed = [r for r in map(Requirement, lines) if not r.marker or r.marker.evaluate()]
-    return SpecifierSet(python), needed
-
-
-def _least(versions: SpecifierSet) -> str:
-    return str(versions).removeprefix(">=")
-
-
-def _python(wanted: SpecifierSet) -> str | None:
-    found = ".".join(platform.python_version_tuple()[:2])
-    if found in wanted:
-        return None
-    return (
-        f"this is {found}, and the course needs {_least(wanted)} or later.\n"
-        "Fix: install a newer Python, then use it to run `python run.py` in your clone."
-    )
+def _declared() -> list[Requirement]:
+    """The packages that the course needs: from a clone, or else from the wheel."""
+    file = tomllib.loads(PYPROJECT.read_text("utf-8")) if PYPROJECT.is_file() else {}
+    in_a_clone = file.get("project", {}).get("name") == "lecturelib"
+    lines = file["project"]["dependencies"] if in_a_clone else metadata.requires("lecturelib")
+    return [r for r in map(Requirement, lines or []) if not r.marker or r.marker.evaluate()]
 
 
 def _packages(requirements: list[Requirement]) -> str | None:
@@ -70,13 +48,10 @@ def _packages(requirements: list[Requirement]) -> str | None:
     for requirement in requirements:
         name, wanted = requirement.name, requirement.specifier
         try:
-            found = metadata.version(name)
+            if not wanted.contains(found := metadata.version(name) or "0", prereleases=True):
+                faults.append(f"{name} is {found}, but the course needs {wanted}")
         except metadata.PackageNotFoundError:
-            found = None
-        if not found:
             faults.append(f"{name} is missing")
-        elif not wanted.contains(found, prereleases=True):
-            faults.append(f"{name} is {found}, older than {_least(wanted)}")
     if not faults:
         return None
     return (
@@ -101,16 +76,12 @@ def _data() -> str | None:
     )
 
 
-def _extension_folders() -> list[Path]:
+def _extensions() -> str | None:
     try:
         from jupyter_core.paths import jupyter_path
-    except ImportError:  # no Jupyter, so no extensions either
-        return []
-    return [Path(place) for place in jupyter_path("labextensions")]
-
-
-def _extensions() -> str | None:
-    places = _extension_folders()
+    except ImportError:
+        return "Jupyter is missing.\nFix: run `python run.py` in your clone."
+    places = [Path(place) for place in jupyter_path("labextensions")]
     lost = [
         package
         for package, name in EXTENSIONS.items()

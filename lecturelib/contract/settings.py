@@ -29,9 +29,7 @@ def squarable(name: str, value: Any, *, or_zero: bool = False) -> float:
     """Like `positive`, for a bandwidth or a deviation, whose square must be a number too."""
     number = positive(name, value, or_zero=or_zero)
     if number > 1e150 or (number < 1e-150 and not or_zero):
-        raise ValueError(
-            f"{name}={value!r} is too extreme to square. Standardise the data instead."
-        )
+        raise ValueError(f"{name}={value!r} is too extreme to square. Standardise the data.")
     return number
 
 

@@ -52,6 +52,8 @@ def weighing(method: Method) -> Method:
     @wraps(method)
     def checked(self: Model, X: Inputs) -> Any:
         X = self._queries(X)
+        if not len(self.X_):
+            return np.zeros((len(X), 0))
         what = f"{method.__name__}(X) for {len(X):,} queries and {len(self.X_):,} points"
         within_memory(2 * len(X) * len(self.X_), what, "Ask for fewer rows of X at a time")
         return in_chunks(self, lambda part: method(self, part), X)

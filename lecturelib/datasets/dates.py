@@ -85,7 +85,6 @@ def periods(texts: list[str]) -> dict[str, pd.Timestamp]:
 
 def moments(texts: list[str], dayfirst: bool) -> dict[str, pd.Timestamp]:
     """NaT for a text that names no real day. A time with a zone becomes UTC."""
-    with warnings.catch_warnings():
-        warnings.simplefilter("ignore")
+    with warnings.catch_warnings(action="ignore"):
         found = pd.to_datetime(texts, format="mixed", dayfirst=dayfirst, errors="coerce", utc=True)
     return dict(zip(texts, found.tz_localize(None), strict=True))

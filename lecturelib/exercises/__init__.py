@@ -11,8 +11,6 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-
 from ..resources import folder
 from .exercise import EXERCISES, Exercise, Verdict, exercise
 
@@ -94,10 +92,6 @@ def yours_or_reference(function: Callable[..., Any]) -> tuple[Callable[..., Any]
     @functools.wraps(function)
     def on_copies(*inputs: Any, **named: Any) -> Any:
         """The check gave it copies too, so a right answer may well change its inputs."""
-        return function(*map(_copy, inputs), **{name: _copy(v) for name, v in named.items()})
+        return function(*map(copy.deepcopy, inputs), **copy.deepcopy(named))
 
     return on_copies, f"Drawn with your {task.name}."
-
-
-def _copy(value: Any) -> Any:
-    return copy.deepcopy(value) if isinstance(value, np.ndarray | list) else value

@@ -1,4 +1,5 @@
 """Kernels: `k(X)` is the Gram matrix, `k(X, Z)` the cross matrix; they add, multiply and scale."""
+# ruff: noqa: F401
 
 from .base import Kernel, Product, Sum
 from .dot_product import Linear, Polynomial
@@ -6,18 +7,4 @@ from .objects import Custom, Levenshtein
 from .stationary import Matern, Periodic, RationalQuadratic, SquaredExponential
 from .validity import KernelCheck, check_kernel
 
-__all__ = [
-    "Custom",
-    "Kernel",
-    "KernelCheck",
-    "Levenshtein",
-    "Linear",
-    "Matern",
-    "Periodic",
-    "Polynomial",
-    "Product",
-    "RationalQuadratic",
-    "SquaredExponential",
-    "Sum",
-    "check_kernel",
-]
+__all__ = [name for name in dir() if callable(globals()[name])]

@@ -48,8 +48,7 @@ class KernelCheck:
         if not self.semidefinite:
             return (
                 f"The kernel is not positive semidefinite on these {len(K)} inputs: its Gram matrix "
-                f"is indefinite, with eigenvalues from {low:.3g} to {high:.3g}. "
-                "Some weighted sum of the function's values would have a negative variance."
+                f"has eigenvalues from {low:.3g} to {high:.3g}. A variance could then be negative."
             )
         lowest = f"{low:.3g}" if low > ROUNDING * high else "0 (to rounding)"
         return (

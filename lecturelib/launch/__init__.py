@@ -1,1 +1,1 @@
-"""`lecturelib start`, the one server setting that it changes, and where the shipped files are."""
+"""`lecturelib start`, and the one server setting that it changes."""

@@ -81,7 +81,7 @@ class Canvas:
         self, panels: int | tuple[int, int], size: tuple[int, int], widths: Sequence[float] | None
     ) -> None:
         self.grid = (1, panels) if isinstance(panels, int) else panels
-        self.size, self.widths, self.scale = size, widths, 1.0
+        self.size, self.widths = size, widths
         self._agg = FigureCanvasAgg()
         self._reusable = False
         self._background: Any = None
@@ -169,7 +169,7 @@ class Canvas:
 
     def _decoration(self, entries: dict[str, Any]) -> list[Any]:
         """All that the background shows."""
-        found: list[Any] = [self.scale, [(label, look(h)) for label, h in entries.items()]]
+        found: list[Any] = [(label, look(handle)) for label, handle in entries.items()]
         for ax in self.axes:
             found += [ax.get_xlim(), ax.get_ylim(), ax.get_aspect(), ax.axison]
             found += [ax.get_title(side) for side in ("left", "center", "right")]
@@ -198,14 +198,14 @@ class Canvas:
         self.figure.subplots_adjust(**margins, wspace=0.2, hspace=0.3)
         TightLayoutEngine(pad=0.7, w_pad=1.5, rect=(0, bottom, 1, 1)).execute(self.figure)
 
-    def render(self) -> Image.Image:
-        """The picture of what was last drawn."""
+    def render(self, scale: float = 1.0) -> Image.Image:
+        """The picture of what was last drawn, at `scale` times its size."""
         with mpl.rc_context(STYLE):
             entries = self._legend_entries()
-            decoration = self._decoration(entries)
+            decoration = scale, self._decoration(entries)
             front = [a for ax in self.axes if self._reusable for a in _foreground(ax)]
             if decoration != self._background_of or not self._reusable:
-                self.figure.set_dpi(DPI * self.scale)
+                self.figure.set_dpi(DPI * scale)
                 self._background_of = None
                 for artist in front:
                     artist.set_in_layout(False)
@@ -232,18 +232,14 @@ class Canvas:
         axes: list[Any] = self.axes
         return [Panel(ax.bbox.transformed(unscale), ax.transData.frozen() + unscale) for ax in axes]
 
-    def jpeg(self) -> bytes:
+    def jpeg(self, scale: float = 1.0) -> bytes:
         """A frame for the browser. Full colour resolution keeps thin lines crisp."""
         file = io.BytesIO()
-        self.render().save(file, "JPEG", quality=85, subsampling=0)
+        self.render(scale).save(file, "JPEG", quality=85, subsampling=0)
         return file.getvalue()
 
     def png(self) -> bytes:
         """A picture to store in the notebook: double density, and a palette to keep it small."""
-        scale, self.scale, file = self.scale, 2.0, io.BytesIO()
-        try:
-            image = self.render().convert("RGB")
-        finally:
-            self.scale = scale
+        image, file = self.render(2.0).convert("RGB"), io.BytesIO()
         image.quantize(255, Image.Quantize.MAXCOVERAGE, dither=Image.Dither.NONE).save(file, "PNG")
         return file.getvalue()

@@ -32,8 +32,7 @@ class Captured:
 @contextmanager
 def capture() -> Iterator[Captured]:
     captured = Captured()
-    with redirect_stdout(captured), warnings.catch_warnings():
-        warnings.simplefilter("always")
+    with redirect_stdout(captured), warnings.catch_warnings(action="always"):
         warnings.simplefilter("ignore", DeprecationWarning)
         warnings.showwarning = lambda message, *_, **__: captured.warned.append(str(message))
         yield captured

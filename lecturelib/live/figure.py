@@ -11,7 +11,6 @@ from typing import Any
 
 import ipywidgets as widgets
 import numpy as np
-from IPython.display import display
 from PIL import Image
 
 from ..contract import one_thread
@@ -153,10 +152,9 @@ class Live:
             raise ValueError(f"scale={scale} is out of range. Choose one from 0.1 to 10.")
         changed = self.checked(values or {})
         canvas = self._drafts if draft else self._new_canvas()
-        canvas.scale = scale
         with one_at_a_time, capture() as captured:
             result, _ = self._draw(canvas, self.values | changed, afresh=not draft)
-            image = canvas.render().convert("RGB")
+            image = canvas.render(scale).convert("RGB")
         for message in dict.fromkeys(captured.warned):
             warnings.warn(message, stacklevel=2)
         return image, outputs.caption_html([result, captured.printed])
@@ -238,10 +236,9 @@ class Live:
                 control.continuous_update = not picture.slow
 
     def _paint(self) -> Any:
-        self._canvas.scale = self._picture.scale
         result, seconds = self._draw(self._canvas, self.values, afresh=not self._picture.draft)
         self._durations.append(seconds)
-        self._picture.frame = self._canvas.jpeg()
+        self._picture.frame = self._canvas.jpeg(self._picture.scale)
         if self._pointer:
             self._panels = self._canvas.panels()
         return result
@@ -261,11 +258,9 @@ class Live:
         if self._picture.draft:
             self._redraw(quick=False)
         with one_at_a_time, capture():  # the redraw has reported any warning already
-            png = None if self._failure else self._canvas.png()
-        outputs.show_widget(self.widget)
-        if png:
-            outputs.show_picture(png, self.alt, self._canvas.size)
-        else:
-            display({"text/plain": self.error}, raw=True)
+            png = b"" if self._failure else self._canvas.png()
+        outputs.show_widget(self.widget, png, self.error or self.alt, self.size)
+        settings = f" at {words}" if (words := self._board.in_words()) else ""
+        note = f"{self.alt} A still picture{settings}; run the lesson to make it live."
         caption = self.caption + outputs.caption_html(self.warning)
-        outputs.show_live_note(self.alt, caption, self._board.in_words())
+        outputs.show_note("lecturelib-live", "lecturelib-still", note, caption)

@@ -8,20 +8,6 @@ from typing import Any
 from IPython.display import display
 
 
-def switch(widget_class: str, note_class: str) -> str:
-    """Style rules for three outputs in a row: a widget, a picture, and a note that holds these.
-
-    They show the widget while it has a kernel, and the other two otherwise. They travel with the
-    saved notebook, because no script of ours runs when it is opened again.
-    """
-    first = f".jp-OutputArea-child:has(+ * + * .{note_class})"
-    connected = f":has(.{widget_class}:not(.jupyter-widgets-disconnected))"
-    # A stored lesson has no widget. What comes first there is the cell's own text or picture.
-    rendered = ":has(> [class*=jp-Rendered])"
-    alive, dead = first + connected, f"{first}:not({connected}, {rendered})"
-    return f"<style>{alive} + *, {alive} + * + *, {dead} {{ display: none !important; }}</style>"
-
-
 def caption_html(result: Any) -> str:
     """Text and tables as HTML. Whatever else a function returns, such as an artist, is ignored."""
     if isinstance(result, tuple | list):
@@ -53,12 +39,6 @@ def _show_html(body: str, css_class: str) -> None:
     display({"text/html": f'<div class="{classes}">{body}</div>'}, raw=True)
 
 
-def show_widget(widget: Any) -> None:
-    """Without the text that usually goes with it, which a saved notebook would show."""
-    view = {"version_major": 2, "version_minor": 0, "model_id": widget.model_id}
-    display({"application/vnd.jupyter.widget-view+json": view}, raw=True)
-
-
 def show_picture(png: bytes, alt: str, size: tuple[int, int]) -> None:
     bundle = {"image/png": base64.b64encode(png).decode(), "text/plain": alt}
     display(bundle, raw=True, metadata={"image/png": {"width": size[0], "alt": alt}})
@@ -70,7 +50,26 @@ def show_caption(alt: str, caption: str, numbers: str) -> None:
     _show_html(body, "lecturelib-caption")
 
 
-def show_live_note(alt: str, caption: str, settings: str) -> None:
-    note = f"{alt} A still picture{' at ' + settings if settings else ''}; run the lesson to make it live."
-    style = switch("lecturelib-live", "lecturelib-still")
-    _show_html(f"{style}{caption}<div><small>{html.escape(note)}</small></div>", "lecturelib-still")
+def show_widget(widget: Any, png: bytes, alt: str, size: tuple[int, int]) -> None:
+    """A widget, then its still picture; or only `alt`, if it has none. `show_note` must follow."""
+    # The widget comes without its usual text, which a saved notebook would show.
+    view = {"version_major": 2, "version_minor": 0, "model_id": widget.model_id}
+    display({"application/vnd.jupyter.widget-view+json": view}, raw=True)
+    if png:
+        return show_picture(png, alt, size)
+    display({"text/plain": alt}, raw=True)
+
+
+def show_note(widget_class: str, note_class: str, note: str, caption: str = "") -> None:
+    """The last of three outputs, after a widget and its picture. It holds style rules for all three.
+
+    They show the widget while it has a kernel, and the other two otherwise. They travel with the
+    saved notebook, because no script of ours runs when it is opened again.
+    """
+    first = f".jp-OutputArea-child:has(+ * + * .{note_class})"
+    connected = f":has(.{widget_class}:not(.jupyter-widgets-disconnected))"
+    # A stored lesson has no widget. What comes first there is the cell's own text or picture.
+    rendered = ":has(> [class*=jp-Rendered])"
+    alive, dead = first + connected, f"{first}:not({connected}, {rendered})"
+    style = f"<style>{alive} + *, {alive} + * + *, {dead} {{ display: none !important; }}</style>"
+    _show_html(f"{style}{caption}<div><small>{html.escape(note)}</small></div>", note_class)

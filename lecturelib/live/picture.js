@@ -1,4 +1,4 @@
-// Paints frames on a canvas. picture.py joins this file, pointer.js and sliders.js into one module.
+// Paints frames on a canvas. picture.py joins this file and the others of its folder into one module.
 
 // After this many ms with no frame and nothing held down, the controls are at rest. With fewer,
 // someone who taps a key would keep finding the kernel busy.
@@ -11,36 +11,17 @@ function add(parent, tag, className) {
 
 // Decode first and paint afterwards, so that the canvas is never blank. Stale frames are skipped.
 function painter(model, canvas) {
-  const context = canvas.getContext("2d");
-  let [painted, busy] = [null, false];
+  let [asked, painted] = [0, 0];
   return async () => {
-    if (busy) return;
-    busy = true;
-    try {
-      while (painted !== model.get("frame") && model.get("frame")?.byteLength) {
-        painted = model.get("frame");
-        const image = await decode(painted);
-        const [width, height] = [image.displayWidth ?? image.width, image.displayHeight ?? image.height];
-        if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
-        context.drawImage(image, 0, 0);
-        image.close();
-        canvas.dataset.frames = Number(canvas.dataset.frames ?? 0) + 1;
-      }
-    } finally {
-      busy = false;
-    }
+    if (!model.get("frame")?.byteLength) return;
+    const turn = ++asked;
+    const image = await createImageBitmap(new Blob([model.get("frame")], { type: "image/jpeg" }));
+    if (turn < painted) return image.close();
+    if (canvas.width !== image.width || canvas.height !== image.height) Object.assign(canvas, { width: image.width, height: image.height });
+    canvas.getContext("2d").drawImage(image, 0, 0);
+    image.close();
+    canvas.dataset.frames = painted = turn;
   };
-}
-
-async function decode(data) {
-  // ImageDecoder is quicker, but exists only on HTTPS and localhost, and not in every browser.
-  if (!globalThis.ImageDecoder) return createImageBitmap(new Blob([data], { type: "image/jpeg" }));
-  const decoder = new ImageDecoder({ data, type: "image/jpeg" });
-  try {
-    return (await decoder.decode()).image;
-  } finally {
-    decoder.close();
-  }
 }
 
 // Call `react` once the controls have come to rest. It must not interrupt a drag.
@@ -61,13 +42,6 @@ function atRest(model, signal, react) {
   for (const name of ["frame", "draft", "caption", "notice"]) model.on(`change:${name}`, wait);
   signal.addEventListener("abort", () => clearTimeout(timer));
   wait();
-}
-
-// ipywidgets notices a restart, and the still picture takes over. It does not notice a shutdown.
-function onShutdown(model, signal, react) {
-  const disposed = model.widget_manager?.kernel?.disposed;
-  disposed?.connect(react);
-  signal.addEventListener("abort", () => disposed?.disconnect(react));
 }
 
 function render({ model, el }) {
@@ -120,12 +94,15 @@ function render({ model, el }) {
     const news = changed.map((name) => texts[name]?.innerText ?? "").join(" ").trim();
     if (news) spoken.textContent = news;
   });
-  onShutdown(model, life.signal, () => {
+  // ipywidgets notices a restart, and the still picture takes over. It does not notice a shutdown.
+  const onShutdown = () => {
     for (const box of root().querySelectorAll(".lecturelib-controls, .lecturelib-buttons")) box.inert = true;
     canvas.inert = true;
     texts.hint.textContent = "";
     texts.warning.textContent = NO_KERNEL;
-  });
+  };
+  const disposed = model.widget_manager?.kernel?.disposed;
+  disposed?.connect(onShutdown);
 
   if (model.get("hint")) {
     canvas.classList.add("lecturelib-editable");
@@ -148,6 +125,7 @@ function render({ model, el }) {
   sizes.observe(canvas);
   return () => {
     sizes.disconnect();
+    disposed?.disconnect(onShutdown);
     life.abort();
   };
 }

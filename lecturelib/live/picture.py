@@ -1,17 +1,14 @@
-"""The widget that shows a frame. Its browser half is picture.js, with pointer.js and sliders.js."""
-
-from pathlib import Path
+"""The widget that shows a frame. Its browser half starts in picture.js."""
 
 import anywidget
 from traitlets import Bool, Bytes, Float, List, Unicode
 
-_HERE = Path(__file__).parent
+from ..resources import scripts
 
 
 class Picture(anywidget.AnyWidget):
-    # Text, not paths: given a path, anywidget starts a thread to watch the file.
-    _esm = "\n".join(script.read_text(encoding="utf-8") for script in sorted(_HERE.glob("*.js")))
-    _css = (_HERE / "picture.css").read_text(encoding="utf-8")
+    _esm = scripts("live/keys.js", "live/pointer.js", "live/sliders.js", "live/picture.js")
+    _css = scripts("live/picture.css")
 
     frame = Bytes().tag(sync=True)  # a JPEG
     alt = Unicode().tag(sync=True)

@@ -1,14 +1,5 @@
 // Makes the stock controls behave: keys, names for screen readers, and typed numbers.
 
-// Plain keys belong to the focused control: JupyterLab would take ↓ for "next cell" and X for "cut".
-// Save and Run still reach it, which they would not with its data-lm-suppress-shortcuts.
-function keepPlainKeys(event) {
-  const forLab = event.ctrlKey || event.metaKey || event.key === "Escape" || (event.shiftKey && event.key === "Enter");
-  if (!forLab && event.target.closest(".lecturelib-live")) event.stopPropagation();
-}
-globalThis.lecturelibKeys ??= keepPlainKeys; // this module is loaded once for each figure
-document.body.addEventListener("keydown", globalThis.lecturelibKeys);
-
 // Left alone, a slider has no name, and a log slider announces its exponent.
 function nameSliders(root) {
   for (const control of root.querySelectorAll(".lecturelib-controls > .widget-slider")) {
@@ -81,8 +72,7 @@ function improveSliders(root, model, send) {
     event.target.focus();
     select(event);
   });
-  const keys = { Enter: ({ target }) => tidyReadout(target, send), Escape: () => root.closest(".jp-Cell")?.focus() };
-  root.addEventListener("keydown", (event) => (keys[event.key] ?? stepLogSlider)(event, model.get("slow")), true);
+  root.addEventListener("keydown", (event) => (event.key === "Enter" ? tidyReadout(event.target, send) : stepLogSlider(event, model.get("slow"))), true);
   root.addEventListener("keydown", (event) => event.key === "Enter" && select(event));
   // A button must not overtake the pointer's events that still wait.
   root.querySelector(".lecturelib-buttons")?.addEventListener("click", (event) => {

@@ -5,7 +5,7 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from ..contract import Array, Inputs, Model
+from ..contract import Array, Classifier, Inputs, Model
 from ..contract.settings import whole
 from ..contract.validation import refuse_huge
 from ..kernels import Kernel, SquaredExponential
@@ -49,14 +49,18 @@ def refuse_too_many(n: int, max_points: int, fix: str) -> None:
         )
 
 
-def classes_and_signs(model: Model, labels: Array) -> tuple[Array, Array]:
-    """The two classes in sorted order, and y = −1 for the first and +1 for the second."""
-    classes, index = np.unique(labels, return_inverse=True)
-    if len(classes) != 2:
-        fix = "Give points of two classes, or use KernelNeighborsClassifier, which takes any number"
-        if looks_continuous(labels):
-            fix = "To predict a quantity, use regression, such as KernelRidge"
-        raise ValueError(
-            f"{type(model).__name__} needs exactly two classes, but y has {len(classes)}. {fix}."
-        )
-    return classes, 2.0 * index - 1
+class TwoClassModel(Classifier, KernelModel):
+    """A classifier that decides by the sign of a function f, its `decision_function`."""
+
+    _two_classes = True
+
+    def _signs(self, labels: Array) -> Array:
+        """y = −1 for the first class in sorted order, and +1 for the second."""
+        self.classes_, index = np.unique(labels, return_inverse=True)
+        if (count := len(self.classes_)) != 2:
+            fix = "Give points of two classes, or use KernelNeighborsClassifier for any number"
+            if looks_continuous(labels):
+                fix = "To predict a quantity, use regression, such as KernelRidge"
+            name = type(self).__name__
+            raise ValueError(f"{name} needs exactly two classes, but y has {count}. {fix}.")
+        return 2.0 * index - 1

@@ -42,7 +42,7 @@ def watching_the_weights(predict: Method) -> Method:
                     "Far from the data the ridge outweighs every point, so the prediction falls to 0. "
                     "Use centred=True or a larger bandwidth."
                 )
-        elif _far_outside(predicted, y) and _isolated(self):
+        elif np.abs(predicted - y.mean()).max() > 2 * np.ptp(y) > 0 and _isolated(self):
             warn(
                 f"Too few points carry weight at bandwidth={self.bandwidth_:g}, so the local fits "
                 "swing far outside the range of y. Standardise X, or raise bandwidth or ridge."
@@ -50,10 +50,6 @@ def watching_the_weights(predict: Method) -> Method:
         return predicted
 
     return cast(Method, watched)
-
-
-def _far_outside(predicted: Array, y: Array) -> bool:
-    return bool(np.abs(predicted - y.sum() / len(y)).max() > 2 * (y.max() - y.min()) > 0)
 
 
 def _isolated(model: Any) -> bool:

@@ -87,8 +87,6 @@ class GaussianProcess(Process):
     @weighing
     def influence(self, X: Inputs) -> Array:
         """k*ᵀ (K + σ²I)⁻¹, one row for each query: `influence(X) @ y` is `predict(X)`."""
-        if not len(self.X_):
-            return np.zeros((len(X), 0))
         return self._with_the_mean(self._factor.solve(self.kernel_(X, self.X_).T).T)
 
     @leaving_one_out

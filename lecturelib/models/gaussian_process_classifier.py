@@ -7,7 +7,7 @@ from typing import Any, Self
 
 import numpy as np
 
-from ..contract import Array, Classifier, Inputs
+from ..contract import Array, Inputs
 from ..contract.wrappers import fitting, predicting
 from ..kernels import Kernel
 from ..kernels.base import ByName
@@ -17,11 +17,11 @@ from ..solvers.gradients import half_trace_gradient
 from ..solvers.hyperparameters import maximise
 from ..solvers.newton import logistic, minimise_logistic_loss
 from ..solvers.quadrature import logistic_average
-from .base import KernelModel, classes_and_signs
+from .base import TwoClassModel
 
 
 @dataclass(eq=False)
-class GaussianProcessClassifier(Classifier, KernelModel):
+class GaussianProcessClassifier(TwoClassModel):
     """p(y | f) = 1 / (1 + exp(−y f)), with f ~ GP(0, kernel) and y = +1 for `classes_[1]`.
 
     Laplace's approximation replaces the posterior of f by the Gaussian with the same peak and
@@ -36,12 +36,10 @@ class GaussianProcessClassifier(Classifier, KernelModel):
     tolerance: float = 1e-9
     max_points: int = 5000
 
-    _two_classes = True
-
     @fitting()
     def fit(self, X: Inputs, y: Inputs) -> Self:
         """The peak f = Kα maximises log p(y | f) − ½ fᵀK⁻¹f, and the curvature there is K⁻¹ + W."""
-        self.classes_, y = classes_and_signs(self, y)
+        y = self._signs(y)
         if self.optimize:
             (self.kernel_,) = maximise(partial(_evidence, X, y), self, X, y)
         K = valid_gram(self.kernel_, X)
@@ -73,16 +71,14 @@ class GaussianProcessClassifier(Classifier, KernelModel):
 
     def predict(self, X: Inputs) -> Array:
         """The likelier class, which is the sign of the mean k*ᵀα."""
-        positive_side = self.decision_function(X) > 0
-        return self.classes_[positive_side.astype(int)]
+        return np.where(self.decision_function(X) > 0, self.classes_[1], self.classes_[0])
 
     def log_marginal_likelihood(self, return_gradient: bool = False) -> Any:
         """Laplace's log p(y | X) and, on request, its derivatives by each log hyperparameter."""
         self._require_fit()
         if not return_gradient:
             return self._log_evidence
-        _, y = classes_and_signs(self, self.y_)
-        return _evidence(self.X_, y, self.kernel_)
+        return _evidence(self.X_, self._signs(self.y_), self.kernel_)
 
 
 def _laplace(y: Array, f: Array, alpha: Array, factor: Cholesky) -> float:

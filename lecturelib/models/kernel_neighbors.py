@@ -1,6 +1,7 @@
 """k nearest neighbours, with nearness measured in a kernel's feature space."""
 
 from dataclasses import dataclass
+from statistics import mode
 from typing import Self
 
 import numpy as np
@@ -9,7 +10,6 @@ from ..contract import Array, Classifier, Inputs
 from ..contract.settings import whole
 from ..contract.wrappers import fitting, predicting
 from ..kernels import Kernel
-from ..solvers.voting import majority
 from .base import KernelModel
 from .cautions import warn_if_continuous
 
@@ -47,5 +47,5 @@ class KernelNeighborsClassifier(Classifier, KernelModel):
     @predicting
     def predict(self, X: Inputs) -> Array:
         """The class with the most votes among the k nearest neighbours."""
-        votes = self._class_of[self.neighbors(X)]
-        return self.classes_[majority(votes)]
+        votes = self._class_of[self.neighbors(X)].tolist()
+        return self.classes_[[mode(nearest_first) for nearest_first in votes]]

@@ -113,8 +113,6 @@ class SparseGaussianProcess(Process, LinearInTheta):
     @weighing
     def influence(self, X: Inputs) -> Array:
         """φᵀ (ΦᵀΦ + σ²I)⁻¹ Φᵀ, one row for each query: `influence(X) @ y` is `predict(X)`."""
-        if not len(self.X_):
-            return np.zeros((len(X), 0))
         return self._with_the_mean(super().influence(X))
 
     def _whitened(self, X: Array) -> Array:

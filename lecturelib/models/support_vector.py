@@ -8,13 +8,13 @@ from typing import Self
 
 import numpy as np
 
-from ..contract import Array, Classifier, Inputs, Regressor
+from ..contract import Array, Inputs, Regressor
 from ..contract.settings import non_negative, positive
 from ..contract.wrappers import fitting, predicting
 from ..kernels import Kernel
 from ..solvers.gram import Gram
 from ..solvers.svm_dual import classification_dual, regression_dual
-from .base import KernelModel, classes_and_signs
+from .base import KernelModel, TwoClassModel
 
 
 @dataclass(eq=False)
@@ -48,7 +48,7 @@ class SupportVectorRegression(Regressor, KernelModel):
 
 
 @dataclass(eq=False)
-class SupportVectorClassifier(Classifier, KernelModel):
+class SupportVectorClassifier(TwoClassModel):
     """The loss is the hinge max(0, 1 − y f(x)), with y = +1 for `classes_[1]` and −1 otherwise."""
 
     kernel: Kernel | None = None
@@ -57,12 +57,10 @@ class SupportVectorClassifier(Classifier, KernelModel):
     _: KW_ONLY
     max_points: int = 5000
 
-    _two_classes = True
-
     @fitting(lam=positive)
     def fit(self, X: Inputs, y: Inputs) -> Self:
         """α minimises ½ αᵀKα − αᵀy, subject to 0 ≤ y_i α_i ≤ C = 1 / 2nλ."""
-        self.classes_, y = classes_and_signs(self, y)
+        y = self._signs(y)
         K, n = Gram(self.kernel_, X), len(y)
         self.C_ = 1 / (2 * n * self.lam)
         solution = classification_dual(K, y, self.C_, self.intercept)
@@ -80,5 +78,4 @@ class SupportVectorClassifier(Classifier, KernelModel):
 
     def predict(self, X: Inputs) -> Array:
         """The sign of f = Σ α_i k(x_i, x*) + b, as a label: equation 8.35c."""
-        positive_side = self.decision_function(X) > 0
-        return self.classes_[positive_side.astype(int)]
+        return np.where(self.decision_function(X) > 0, self.classes_[1], self.classes_[0])

@@ -26,20 +26,14 @@ class LowRank:
     Gt: Array  # Gᵀ
     missed: Array  # the diagonal of K − GGᵀ
 
-    @property
-    def K(self) -> Array:
-        return self.Gt.T @ self.Gt
-
     def __matmul__(self, v: Array) -> Array:
         return (self.Gt @ v) @ self.Gt
 
-    def among(self, rows: Array) -> "LowRank":
-        return LowRank(self.Gt.compress(rows, axis=1), self.missed[rows])
+    def among(self, rows: Array) -> Array:
+        return self.Gt[:, rows].T @ self.Gt[:, rows]
 
     def solver(self, d: Array) -> Solve:
         """r ↦ (GGᵀ + diag(d))⁻¹ r."""
-        if len(d) < max(2 * len(self.Gt), 100):
-            return _cholesky(self.K, d)
         solve = self.woodbury(d)
         if d.min() > 1e-6 * np.vdot(self.Gt[0], self.Gt[0]):  # no digits that matter are lost
             return solve
@@ -60,13 +54,12 @@ class Dense:
     def __matmul__(self, v: Array) -> Array:
         return self.K @ v
 
-    def among(self, rows: Array) -> "Dense":
-        return Dense(self.K[rows].compress(rows, axis=1), self.nearly and self.nearly.among(rows))
+    def among(self, rows: Array) -> Array:
+        return self.K[np.ix_(rows, rows)]
 
     def solver(self, d: Array) -> Solve:
         """r ↦ (K + diag(d))⁻¹ r."""
-        nearly = self.nearly
-        if nearly and len(d) > 2.5 * len(nearly.Gt) and (d > nearly.missed).all():
+        if (nearly := self.nearly) and (d > nearly.missed).all():
             return _refined(nearly.woodbury(d + nearly.missed), self, d)
         return _cholesky(self.K, d)
 

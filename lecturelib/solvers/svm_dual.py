@@ -6,11 +6,11 @@ Classification has ε = 0 and y_i α_i ≥ 0; an intercept adds Σα = 0. Writin
 with 0 ≤ z ≤ C (one row s for classification, two for regression) makes it a quadratic on a box.
 A predictor-corrector interior point method gets close in ten to fifty Newton steps.
 It never touches the box's faces, so an active-set finish supplies the exact zeros.
-With many points, `gram.py` makes each step cheaper, and points that are surely at a face are pinned.
+With many points, `gram.py` makes each step cheaper.
 """
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
@@ -19,7 +19,7 @@ import scipy
 from scipy.linalg import lstsq
 
 from ..contract import Array, warn
-from .gram import MANY_POINTS, Dense, Gram, LowRank
+from .gram import Dense, Gram, LowRank
 
 MAX_STEPS = 80
 GOAL, ACCEPTABLE = 1e-9, 1e-6  # duality gaps, relative to the primal objective
@@ -76,13 +76,9 @@ class Dual:
         best = self.assess(nothing, nothing)  # optimal if the tube holds every point
         if best.gap <= GOAL:
             return best
-        # Pinning is a guess. If the gap shows that it was wrong, start again without.
-        for pinning in (True, False) if len(self.y) >= MANY_POINTS else (False,):
-            for alpha, free in self._interior_points(pinning):
-                best = min(best, self._finish(alpha, free), key=lambda solution: solution.gap)
-                if best.gap <= GOAL:
-                    break
-            if best.gap <= ACCEPTABLE:
+        for alpha, free in self._interior_points():
+            best = min(best, self._finish(alpha, free), key=lambda solution: solution.gap)
+            if best.gap <= GOAL:
                 break
         return best
 
@@ -101,44 +97,25 @@ class Dual:
             gap = np.inf  # an α that breaks Σα = 0 proves nothing
         return Solution(alpha, b, float(primal), float(gap) if primal >= 0 else np.inf)
 
-    def _interior_points(self, pinning: bool) -> Iterator[tuple[Array, Array]]:
+    def _interior_points(self) -> Iterator[tuple[Array, Array]]:
         """Once the path nears the optimum, yield α rounded to the box, and which α_i are inside."""
-        # `rest` is the problem for the points in `moving`; the others keep their α in `pinned`.
-        rest, moving, pinned = self, np.arange(len(self.y)), np.zeros(len(self.y))
         slack, price = earlier = self._start()
-        b = pinned_objective = reach = 0.0
+        b = 0.0
         for step in range(MAX_STEPS):
-            alpha = (rest.sign * slack[0]).sum(axis=0)
-            f = rest.K @ alpha
-            size = abs(pinned_objective + alpha @ f / 2 + np.vdot(rest.linear, slack[0]))
-            left = np.vdot(slack, price)
+            alpha = (self.sign * slack[0]).sum(axis=0)
+            f = self.K @ alpha
+            size, left = abs(alpha @ f / 2 + np.vdot(self.linear, slack[0])), np.vdot(slack, price)
             if left < 1e-7 * size or step == MAX_STEPS - 1:
                 # Of each slack and its multiplier, the one that shrinks faster is bound for 0.
                 at_face = slack / earlier[0] < price / earlier[1]
                 z = np.where(at_face[0], 0, np.where(at_face[1], self.C, slack[0]))
-                rounded, free = pinned.copy(), np.zeros(len(pinned), dtype=bool)
-                rounded[moving] = (rest.sign * z).sum(axis=0)
-                free[moving] = (~at_face.any(axis=0)).any(axis=0)
-                yield rounded, free
+                yield (self.sign * z).sum(axis=0), (~at_face.any(axis=0)).sum(axis=0) > 0
                 if left < 1e-17 * size:
                     return
-            slope = rest.linear + rest.sign * (f + b)
-            imbalance = alpha.sum() + pinned.sum()
-            d_slack, d_price, d_b, length = rest._step(slack, price, slope, imbalance)
+            slope = self.linear + self.sign * (f + b)
+            d_slack, d_price, d_b, length = self._step(slack, price, slope, alpha.sum())
             earlier = slack, price
             slack, price, b = slack + length * d_slack, price + length * d_price, b + length * d_b
-
-            if pinning and len(moving) > 100:
-                # A point that is much further from the loss's kinks than f still moves stays put.
-                d_f = rest.K @ (rest.sign * d_slack[0]).sum(axis=0) + d_b
-                slope += length * rest.sign * d_f
-                reach = max(3 * np.abs(d_f).max(), 0.6 * reach)
-                keep = np.abs(slope).min(axis=0) < reach
-                if 10 < keep.sum() < 0.8 * len(keep):
-                    rest, pinned[moving], objective = rest._pin(keep, full=slope < 0)
-                    moving, pinned_objective = moving[keep], pinned_objective + objective
-                    slack, price = slack[..., keep], price[..., keep]
-                    earlier = earlier[0][..., keep], earlier[1][..., keep]
 
     def _start(self) -> tuple[Array, Array]:
         """slack[0] is z and slack[1] is C − z; each has a multiplier, whose product with it → 0."""
@@ -147,14 +124,6 @@ class Dual:
         level = self.C / max(2, self.C * np.abs(f).max() / 10)
         z, slope = np.full(self.sign.shape, level), self.linear + self.sign * f * level
         return np.array([z, self.C - z]), np.maximum([slope, -slope], 0) + np.abs(slope).mean()
-
-    def _pin(self, keep: Array, full: Array) -> tuple["Dual", Array, float]:
-        """Put all but `keep` at z = C or 0. Returns the others' problem, that α, and its objective."""
-        z = self.C * (full & ~keep)
-        alpha = (self.sign * z).sum(axis=0)
-        f = self.K @ alpha
-        rest = replace(self, K=self.K.among(keep), y=(self.y - f)[keep], sign=self.sign[:, keep])
-        return rest, alpha, float(alpha @ f / 2 + np.vdot(self.linear, z))
 
     def _step(
         self, slack: Array, price: Array, slope: Array, imbalance: float
@@ -192,7 +161,7 @@ class Dual:
             low, high = np.full_like(alpha, -self.C), np.full_like(alpha, self.C)
         if isinstance(self.K, LowRank) and free.sum() > 2 * len(self.K.Gt) + 2:
             # Many α are optimal, and the path ends amid them. A corner of that set is sparse.
-            same = np.vstack([self.K.among(free).Gt, np.ones((int(self.intercept), free.sum()))])
+            same = np.vstack([self.K.Gt[:, free], np.ones((int(self.intercept), free.sum()))])
             alpha = alpha.copy()
             alpha[free] = self.C * _corner(same, alpha[free] / self.C, low[free], high[free])
             free = free & (low < alpha) & (alpha < high)
@@ -201,7 +170,7 @@ class Dual:
         for _ in range(6):
             if not free.any():
                 break
-            A = self.K.among(free).K
+            A = self.K.among(free)
             r = (self.y - self.epsilon * side - best.intercept - f)[free]
             if self.intercept:
                 unit = A.diagonal().mean() or 1.0

@@ -13,7 +13,6 @@ from .columns import (
     MOST_COLUMNS,
     Recipe,
     as_numbers,
-    centre_and_scale,
     counted,
     kind_of,
     placeholders,
@@ -233,14 +232,6 @@ def _caution_on_doubts(doubts: Array) -> Iterator[str]:
         )
 
 
-def _correlation(a: Array, b: Array) -> float:
-    both = ~np.isnan(a)
-    if both.sum() < 10:
-        return 0.0
-    u, v = ((w - centre_and_scale(w)[0]) / centre_and_scale(w)[1] for w in (a[both], b[both]))
-    return float(np.mean(u * v))
-
-
 def _cautions_on_leaks(question: Question, inputs: pd.DataFrame, y: Array) -> Iterator[str]:
     at_random = question.order_by is None and question.group_by is None
     for label, column in inputs.items():
@@ -252,7 +243,9 @@ def _cautions_on_leaks(question: Question, inputs: pd.DataFrame, y: Array) -> It
             )
         if (reason := why_no_input(column)) and question.order_by is None:
             yield f"{name} {reason}. Keep it only if it is a time or a dose."
-        if kind_of(column) == "number" and abs(_correlation(as_numbers(column), y)) > 0.999:
+        pair = pd.DataFrame({"x": as_numbers(column), "y": y})
+        correlation = (pair / pair.abs().max()).corr(min_periods=10).x.y  # scaled, or it overflows
+        if kind_of(column) == "number" and abs(correlation) > 0.999:
             yield f"{name} is almost a copy of the target. Will you know it when you predict?"
     whole_rows = pd.util.hash_pandas_object(inputs, index=False).to_frame().assign(y=y)
     repeats = int(whole_rows.duplicated().sum())

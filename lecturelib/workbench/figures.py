@@ -57,11 +57,6 @@ def held_out(ax: Axes, result: Comparison) -> None:
     ax.set(ylabel=_label(result.question.target), title=title)
 
 
-def overview(ax: Any, result: Comparison) -> None:
-    errors(ax[0], result)
-    held_out(ax[1], result)
-
-
 def along(ax: Axes, result: Comparison, name: str) -> str:
     """The final GP as one input varies and the others stay typical. Returns a caption."""
     steps = {step.name: step for step in result.final.recipe.steps}

@@ -1,17 +1,6 @@
-// The browser's half of the form: it keeps the form's keys, and sends a chosen file in pieces.
+// The browser's half of the form: Enter presses a box's button, and a chosen file is sent in pieces.
 
 const PIECE = 1_000_000; // bytes
-
-// Plain keys belong to the focused control: JupyterLab would take ↓ for "next cell" and X for "cut".
-function keepPlainKeys(event) {
-  const forLab = event.ctrlKey || event.metaKey || event.key === "Escape" || (event.shiftKey && event.key === "Enter");
-  if (!forLab && event.target.closest(".lecturelib-form")) event.stopPropagation();
-}
-
-// Esc hands the focus to the form's cell, where JupyterLab's own keys work again.
-function leaveForm(event) {
-  if (event.key === "Escape") event.target.closest(".lecturelib-form")?.closest(".jp-Cell")?.focus();
-}
 
 function pressNextButton(event) {
   if (event.key !== "Enter" || event.shiftKey || !event.target.matches(".lecturelib-enter input")) return;
@@ -19,12 +8,8 @@ function pressNextButton(event) {
   event.target.closest(".lecturelib-enter").nextElementSibling.click();
 }
 
-if (!globalThis.lecturelibFormKeys) {
-  globalThis.lecturelibFormKeys = true; // this module is loaded once for each form
-  document.body.addEventListener("keydown", keepPlainKeys);
-  document.body.addEventListener("keydown", leaveForm, { capture: true });
-  document.body.addEventListener("keydown", pressNextButton, { capture: true });
-}
+globalThis.lecturelibEnter ??= pressNextButton; // this module is loaded once for each form
+document.body.addEventListener("keydown", globalThis.lecturelibEnter, true);
 
 // Of a file past the limit, only the size is sent.
 async function send(model, file) {

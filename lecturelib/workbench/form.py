@@ -8,7 +8,6 @@ from typing import Any
 
 import ipywidgets as widgets
 import pandas as pd
-from IPython.display import display
 
 from ..contract.progress import no_progress
 from ..datasets.cells import MAX_BYTES
@@ -16,7 +15,7 @@ from ..datasets.table import TableFile
 from ..live import outputs
 from .columns import as_numbers, kind_of, suggested_inputs, varies
 from .comparison import compare
-from .report import ALT, SIZE, STYLE, Report, message, preview, show, stand_in, text_box
+from .report import ALT, SIZE, STYLE, Report, message, preview, show, text_box
 from .result import Comparison
 from .source import Source, Upload
 
@@ -261,9 +260,7 @@ class Form:
         self.compare.disabled = False
 
     def _ipython_display_(self) -> None:
-        outputs.show_widget(self.widget)
-        if self.result:
-            outputs.show_picture(self.report.png, ALT, SIZE)
-        else:
-            display({"text/plain": "No comparison yet."}, raw=True)
-        display({"text/html": stand_in(ALT)}, raw=True)
+        alt = ALT if self.result else "No comparison yet."
+        outputs.show_widget(self.widget, self.report.png, alt, SIZE)
+        note = f"{ALT} A still picture; run the lesson to get the form, which takes your own file."
+        outputs.show_note("lecturelib-form", "lecturelib-form-note", note)

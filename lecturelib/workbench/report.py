@@ -12,7 +12,7 @@ import pandas as pd
 
 from ..datasets.table import TableFile
 from ..live.canvas import Canvas
-from ..live.outputs import switch, table_html
+from ..live.outputs import table_html
 from . import figures
 from .columns import counted, kind_of, quoted
 from .result import Comparison
@@ -32,14 +32,6 @@ STYLE = """<style>
 .lecturelib-form pre { padding: 6px; white-space: pre-wrap; background: #8882; user-select: all; }
 .lecturelib-form [role=alert] { padding: 4px 8px; border-left: 4px solid #d55e00; background: #d55e0026; }
 </style>"""
-
-
-def stand_in(alt: str) -> str:
-    """The note under the picture that shows in place of the form when no kernel runs."""
-    return switch("lecturelib-form", "lecturelib-form-note") + (
-        f'<div class="lecturelib-form-note"><small>{text(alt)} A still picture; run the lesson to get '
-        "the form, which takes a file, compares the methods and saves predictions.</small></div>"
-    )
 
 
 def text(value: object) -> str:
@@ -163,7 +155,8 @@ class Report:
         (self.widget.add_class if outdated else self.widget.remove_class)("lecturelib-outdated")
 
     def show(self, source: Source, result: Comparison) -> None:
-        png, _ = _render(lambda ax: figures.overview(ax, result), panels=2)
+        both = figures.errors, figures.held_out
+        png, _ = _render(lambda ax: [f(a, result) for f, a in zip(both, ax, strict=True)], panels=2)
         self.clear()
         self.result, self.png, self._source = result, png, source
         self.summary.value = summary(source.name, result)

@@ -189,7 +189,10 @@ class Comparison:
 
         with _new_file(path) as out:
             if self.file is None:
-                _write_frame(out, self.predictions(method), inert)
+                table = self.predictions(method)
+                table = table.apply(lambda c: c.map(inert) if kind_of(c) == "text" else c)
+                header = [inert(str(name)) for name in table.columns]
+                table.to_csv(out, index=False, header=header, quoting=csv.QUOTE_NONNUMERIC)
             else:
                 _write_beside(out, self.file, self._found(method), inert)
         if changed:
@@ -219,14 +222,6 @@ def _new_file(path: Path) -> Iterator[TextIO]:
     except BaseException:
         path.unlink()  # half a table would pass for a whole one
         raise
-
-
-def _write_frame(out: TextIO, table: pd.DataFrame, inert: Callable[[Any], Any]) -> None:
-    for name in table.columns:
-        if kind_of(table[name]) == "text":
-            table[name] = table[name].map(inert)
-    header = [inert(str(name)) for name in table.columns]
-    table.to_csv(out, index=False, header=header, quoting=csv.QUOTE_NONNUMERIC)
 
 
 def _write_beside(

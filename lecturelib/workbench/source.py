@@ -13,6 +13,7 @@ from traitlets import Int
 from .. import datasets
 from ..datasets.cells import MAX_BYTES, TOO_LARGE
 from ..datasets.table import TableFile
+from ..resources import scripts
 from .result import Question
 
 
@@ -98,7 +99,7 @@ class Upload(anywidget.AnyWidget):
     10 MB by closing the connection, without a word to the student.
     """
 
-    _esm = Path(__file__).with_name("form.js").read_text(encoding="utf-8")
+    _esm = scripts("live/keys.js", "workbench/form.js")
     limit = Int(MAX_BYTES).tag(sync=True)
 
     def __init__(

@@ -30,13 +30,13 @@ class Cauchy(Kernel):
 @pytest.mark.parametrize("kernel", [Tanh(), TanhFromBuiltIn(), Tanh() + Linear(1e-9)], ids=repr)
 def test_an_invalid_subclass_is_tested_as_custom_is(kernel):
     x, y = [0, 0.5, 2], [1, 2, 3]
-    with pytest.warns(ll.NumericalWarning, match="indefinite"):
+    with pytest.warns(ll.NumericalWarning, match="not positive semidefinite on these"):
         gp = ll.GaussianProcess(kernel, noise_std=3).fit(x, y)
     with pytest.warns(ll.NumericalWarning, match="variance came out negative"):
         gp.predict(x, return_std=True)
     with pytest.raises(ValueError, match="needs a valid kernel"):
         gp.sample(x)
-    with pytest.raises(ValueError, match="indefinite"):
+    with pytest.raises(ValueError, match="not positive semidefinite on these"):
         ll.SupportVectorRegression(kernel).fit(np.linspace(0, 2, 300), np.arange(300))
     with pytest.raises(ValueError, match=r"no gradients.*grid_search"):
         ll.GaussianProcess(kernel, optimize=True).fit(x, y)

@@ -12,7 +12,6 @@ from packaging.utils import canonicalize_name
 from lecturelib import datasets, setup_check
 
 HEALTHY = """\
-Python:            ok
 Packages:          ok
 Data files:        ok
 Widget extensions: ok
@@ -41,7 +40,7 @@ def pretend_versions(monkeypatch, **versions):
 
 
 def assert_one_problem(text, *parts):
-    assert text.count(" ok\n") == 3 and "You are ready" not in text
+    assert text.count(" ok\n") == 2 and "You are ready" not in text
     for part in parts:
         assert part in text
 
@@ -53,7 +52,7 @@ def test_every_healthy_machine_prints_the_same(report):
 def test_a_wheel_asks_for_what_the_project_declares(monkeypatch, tmp_path):
     project = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
     in_a_clone = setup_check._declared()
-    assert list(map(str, in_a_clone[1])) == project["dependencies"]
+    assert list(map(str, in_a_clone)) == project["dependencies"]
 
     lines = [*project["dependencies"], "nbval>=0.11; extra == 'test'"]
     (tmp_path / "lecturelib-1.dist-info").mkdir()
@@ -77,22 +76,15 @@ def test_every_package_that_the_library_imports_is_declared():
     # Only scikit-learn itself calls the method that imports it.
     imported -= {*sys.stdlib_module_names, "lecturelib", "sklearn"}
     providers = metadata.packages_distributions()
-    declared = {canonicalize_name(r.name) for r in setup_check._declared()[1]}
+    declared = {canonicalize_name(r.name) for r in setup_check._declared()}
     assert {canonicalize_name(providers[name][0]) for name in imported} <= declared
-
-
-def test_an_old_python(report, monkeypatch, tmp_path):
-    project = '[project]\nname = "lecturelib"\nrequires-python = ">=3.99"\ndependencies = []'
-    (tmp_path / "pyproject.toml").write_text(project)
-    monkeypatch.setattr(setup_check, "PYPROJECT", tmp_path / "pyproject.toml")
-    assert_one_problem(report(), f"this is 3.{sys.version_info.minor},", "3.99", "python run.py")
 
 
 def test_missing_and_old_packages(report, monkeypatch):
     pretend_versions(monkeypatch, pandas=None, scipy="1.9.3")
     assert_one_problem(
         report(),
-        "pandas is missing; scipy is 1.9.3, older than 1.14.1",
+        "pandas is missing; scipy is 1.9.3, but the course needs >=1.14.1",
         "python run.py",
         "pip install -r requirements.txt",
     )
@@ -127,7 +119,7 @@ def test_a_lost_extension(report, monkeypatch, tmp_path):
 
 def test_no_jupyter_at_all(report, monkeypatch):
     monkeypatch.setitem(sys.modules, "jupyter_core.paths", None)
-    assert_one_problem(report(), "jupyterlab_widgets and anywidget")
+    assert_one_problem(report(), "Jupyter is missing", "python run.py")
 
 
 @pytest.mark.parametrize("module", ["lecturelib", "numpy"])
@@ -141,7 +133,7 @@ def test_the_first_cell_of_the_course_names_the_fix_when_an_import_fails(monkeyp
 def test_a_browser_needs_no_server_and_no_threads(report, monkeypatch):
     absent = dict.fromkeys(["threadpoolctl", "jupyter-server", "jupyterlab", "ipykernel", "pandas"])
     pretend_versions(monkeypatch, **absent)
-    monkeypatch.setattr(setup_check, "_extension_folders", list)
+    monkeypatch.setitem(sys.modules, "jupyter_core.paths", None)
     monkeypatch.setattr(sys, "platform", "emscripten")
     assert report() == HEALTHY
     pretend_versions(monkeypatch, anywidget=None)

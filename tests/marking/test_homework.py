@@ -8,13 +8,9 @@ import subprocess
 import sys
 import zipfile
 
-import pytest
-
-if not os.environ.get("LECTURELIB_REQUIRE_HOMEWORK"):
-    pytest.importorskip("nbgrader", reason="`python run.py homework --help` installs nbgrader")
-
 import homework_class as simulated
 import nbformat
+import pytest
 from bs4 import BeautifulSoup
 from homework_class import cell, faults, hand_in, marks, page, run
 

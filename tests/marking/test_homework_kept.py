@@ -8,16 +8,12 @@ import subprocess
 import time
 import zipfile
 
-import pytest
-
-if not os.environ.get("LECTURELIB_REQUIRE_HOMEWORK"):
-    pytest.importorskip("nbgrader", reason="`python run.py homework --help` installs nbgrader")
-
 import homework_class as simulated
 import lab
 import nbformat
 import nbgrader.api
 import psutil
+import pytest
 from homework_class import (
     answered,
     by_hand,

@@ -1,17 +1,12 @@
 """What the student and the marker see."""
 
-import os
 import subprocess
 import time
-
-import pytest
-
-if not os.environ.get("LECTURELIB_REQUIRE_HOMEWORK"):
-    pytest.importorskip("nbgrader", reason="`python run.py homework --help` installs nbgrader")
 
 import homework_class as simulated
 import lab
 import nbformat
+import pytest
 from bs4 import BeautifulSoup
 from homework_class import PICTURE, by_hand, cell, folder_of, mark, page, small_set
 from playwright.sync_api import expect

@@ -1,15 +1,10 @@
 """From each platform's own sheet and download to the files that go back to it."""
 
 import csv
-import os
 import shutil
 import zipfile
 
 import pytest
-
-if not os.environ.get("LECTURELIB_REQUIRE_HOMEWORK"):
-    pytest.importorskip("nbgrader", reason="`python run.py homework --help` installs nbgrader")
-
 from homework_class import answered, by_hand, folder_of, mark, marks, page, small_set
 from homework_platforms import (
     PLATFORMS,

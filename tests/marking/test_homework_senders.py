@@ -1,14 +1,9 @@
 """Work goes to its sender, or to nobody."""
 
-import os
 import random
 
-import pytest
-
-if not os.environ.get("LECTURELIB_REQUIRE_HOMEWORK"):
-    pytest.importorskip("nbgrader", reason="`python run.py homework --help` installs nbgrader")
-
 import openpyxl
+import pytest
 from homework_platforms import PLATFORMS, Person, save_sheet, sheet_rows, start_of_name
 
 from homework.marking.course import Homework, Refusal

@@ -1,14 +1,9 @@
 """The three sets' model answers, known mistakes and figures, run in this process."""
 
-import os
 import re
 
 import numpy as np
 import pytest
-
-if not os.environ.get("LECTURELIB_REQUIRE_HOMEWORK"):
-    pytest.importorskip("nbgrader", reason="`python run.py homework --help` installs nbgrader")
-
 from homework_class import cell
 
 from homework.marking import commands

@@ -233,15 +233,9 @@ def test_with_one_input_the_gram_matrix_is_never_built():
 
 def test_a_short_cut_that_goes_wrong_is_caught_by_the_gap(monkeypatch):
     X, y, _ = problem(n=400, inputs=1)
-    pin = svm_dual.Dual._pin
-    for target, name, fault in [
-        (gram, "ROUNDING", 1e-2),
-        (svm_dual.Dual, "_pin", lambda self, keep, full: pin(self, keep, ~full)),
-    ]:
-        with monkeypatch.context() as patch:
-            patch.setattr(target, name, fault)
-            model = SupportVectorRegression(SquaredExponential(), 1e-3, intercept=True).fit(X, y)
-        assert duality_gap(model, X, y) < 1e-6
+    monkeypatch.setattr(gram, "ROUNDING", 1e-2)
+    model = SupportVectorRegression(SquaredExponential(), 1e-3, intercept=True).fit(X, y)
+    assert duality_gap(model, X, y) < 1e-6
 
 
 def test_a_kernel_that_is_zero_everywhere():
