@@ -48,9 +48,9 @@ class KernelCheck:
         if not self.semidefinite:
             return (
                 f"The kernel is not positive semidefinite on these {len(K)} inputs: its Gram matrix "
-                f"has eigenvalues from {low:.3g} to {high:.3g}. A variance could then be negative."
+                f"has eigenvalues from {low:.3g} to {high:.3g}. It cannot be a covariance."
             )
-        lowest = f"{low:.3g}" if low > ROUNDING * high else "0 (to rounding)"
+        lowest = f"{low:.3g}" if low > ROUNDING * high else "about 0"
         return (
             f"Symmetric and positive semidefinite on these {len(K)} inputs, with eigenvalues from "
             f"{lowest} to {high:.3g}. Other inputs could still fail."

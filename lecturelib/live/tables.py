@@ -16,7 +16,8 @@ ROWS, MOST_POINTS = 11, 25
 
 def reading(axis: Any, value: float) -> str:
     """A position on an axis: the name of its tick, or the digits that the picture can show."""
-    if value in (ticks := list(getattr(axis.get_major_locator(), "locs", []))):
+    named = axis.have_units() or hasattr(axis.get_major_locator(), "locs")
+    if named and value in (ticks := list(axis.get_majorticklocs())):
         return axis.get_major_formatter().format_ticks(ticks)[ticks.index(value)] or f"{value:g}"
     decimals = max(0, 3 - round(math.log10(abs(np.ptp(axis.get_view_interval())))))
     digits = f"z.{decimals}f" if axis.get_scale() == "linear" else "z.3g"

@@ -67,6 +67,14 @@ def test_log_axes_named_bars_contours_and_a_failure():
     assert shown.error and shown.numbers() == ""
 
 
+def test_bars_that_were_placed_by_name_keep_their_names():
+    @live(height=slider(1, 5, value=3))
+    def shown(ax, height):
+        ax.barh(["age", "water"], [height, 2], label="bandwidth")
+
+    assert tables(shown.numbers())["bandwidth"][1:] == [["3.000", "age"], ["2.000", "water"]]
+
+
 def test_a_matrix_and_an_unlabelled_line():
     @live(n=slider(1, 2), panels=3)
     def shown(ax, n):
