@@ -36,7 +36,16 @@ def start_firefox() -> webdriver.Firefox:
         options.binary_location = path
     driver = shutil.which("geckodriver") or sys.exit("geckodriver is not on the PATH. Install it.")
     os.environ["SE_OFFLINE"] = "true"  # selenium must not fetch a browser of its own
+    options.timeouts = {"script": lab.PATIENCE}
     return webdriver.Firefox(options, webdriver.FirefoxService(driver))
+
+
+def run_all(browser: webdriver.Firefox) -> None:
+    wait = WebDriverWait(browser, lab.PATIENCE / 1000)
+    wait.until(lambda _: browser.execute_script(f"return {KERNEL}?.status === 'idle'"))
+    browser.execute_script(
+        "return jupyterapp.commands.execute('notebook:run-all-cells').then(() => 0)"
+    )
 
 
 def use_the_figure(browser: webdriver.Firefox) -> None:
@@ -59,11 +68,6 @@ def use_the_figure(browser: webdriver.Firefox) -> None:
     def mouse_at(x: int, y: int) -> ActionChains:
         return ActionChains(browser).move_to_element_with_offset(canvas, x, y)
 
-    until(lambda: browser.execute_script(f"return {KERNEL}?.status === 'idle'"))
-    browser.set_script_timeout(lab.PATIENCE / 1000)
-    browser.execute_script(
-        "return jupyterapp.commands.execute('notebook:run-all-cells').then(() => 0)"
-    )
     canvas = find("canvas[data-frames]")
     ActionChains(browser).pause(2).perform()  # Run All scrolls to the end
     browser.execute_script("arguments[0].scrollIntoView({block: 'center'})", canvas)
@@ -94,5 +98,6 @@ if __name__ == "__main__":
     ):
         firefox.set_window_size(1280, 800)
         firefox.get(url("lab/tree/00_start_here.ipynb"))
+        run_all(firefox)
         use_the_figure(firefox)
         print("The figure works in Firefox", firefox.capabilities["browserVersion"])

@@ -15,6 +15,12 @@ sys.path.insert(0, str(Path(__file__).resolve().parent.parent / "tests/support")
 import reader
 
 PAGE = "06_gp_posterior.html"
+# The lab runs a lesson by itself when a link opens it. A stored cell is trusted only after that.
+HAS_RUN = """
+const cells = jupyterapp.shell.currentWidget?.content?.widgets ?? [];
+const last = cells.map(cell => cell.model).findLast(cell => cell.type === "code");
+return Boolean(last?.trusted && last.executionCount && last.executionState === "idle");
+"""
 
 
 def read_and_lecture(browser: webdriver.Firefox, site: Path) -> None:
@@ -55,15 +61,14 @@ def read_and_lecture(browser: webdriver.Firefox, site: Path) -> None:
 def use_python(browser: webdriver.Firefox, top: str) -> None:
     wait = WebDriverWait(browser, 240)
     browser.get(top + PAGE)
-    browser.find_element(By.CSS_SELECTOR, ".reading").send_keys(
-        Keys.CONTROL, "a", Keys.NULL, "0.123\n"
-    )
+    browser.find_element(By.CSS_SELECTOR, ".reading").click()
+    ActionChains(browser).send_keys("0.123", Keys.ENTER).perform()
     wait.until(lambda _: browser.find_element(By.CSS_SELECTOR, ".player img[src^='blob:']"))
     assert "0.10" in browser.find_element(By.CSS_SELECTOR, ".player .caption").text  # ρ f₁
 
     browser.get(f"{top}lab/lab/index.html?path=00_start_here.ipynb")
     wait.until(lambda _: browser.find_element(By.CSS_SELECTOR, ".course-help button")).click()
-    wait.until(lambda _: browser.find_element(By.CSS_SELECTOR, "canvas[data-frames]"))
+    wait.until(lambda _: browser.execute_script(HAS_RUN))
     use_the_figure(browser)
 
 
