@@ -81,7 +81,7 @@ def test_cubic_features_match_quadratic_ones_on_one_split_and_lose_on_four(lesso
     assert abs(best) < 0.2 and min(others) > 0.5
     inputs = datasets.load("concrete").shape[1] - 1
     lesson.says("The # quadratic features", count(inputs, 2))
-    lesson.says("The # cubic ones", count(inputs, 3))
+    lesson.says("The # cubic features", count(inputs, 3))
 
 
 def test_problem_1(lesson):

@@ -19,7 +19,9 @@ def test_a_wider_tube_gives_a_smaller_coarser_model(lesson):
 def test_the_widest_tube_needs_no_points_and_a_poor_bandwidth_needs_most(lesson):
     (epsilon,) = lesson.numbers(r"At ε = #, the tube can easily hold every point")
     assert lesson.draw("tube", epsilon=epsilon).count == 0
-    (ell,) = lesson.numbers("At ℓ = # the curve cannot follow the wave, and again most points")
+    (ell,) = lesson.numbers(
+        "At ℓ = # the curve is too stiff to follow the true function, and again most points"
+    )
     assert (
         min(lesson.draw("tube", "narrow bumps").count, lesson.draw("tube", bandwidth=ell).count)
         > 25
@@ -33,7 +35,7 @@ def test_a_strong_penalty_puts_most_weights_at_the_bound(lesson):
 
 
 def test_most_support_vectors_are_on_the_edge(lesson):
-    lesson.says("at the figure's first settings they are the majority")
+    lesson.says("At the figure's starting settings, most support vectors are on the edge")
     drawn = lesson.draw("tube")
     assert drawn.outside < drawn.count / 2
 
@@ -56,7 +58,7 @@ def test_svr_follows_a_lone_outlier_until_the_penalty_rises(lesson):
 
 
 def test_copper(lesson):
-    (tolerance,) = lesson.numbers("each measurement to within #.")
+    (tolerance,) = lesson.numbers("each measurement, and may be wrong by at most #.")
     lesson.says("Every residual is within the tolerance, and SVR keeps fewer than one point in ten")
     drawn = lesson.draw("copper")
     assert (

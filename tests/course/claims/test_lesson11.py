@@ -49,9 +49,9 @@ def test_the_formula_rounds_to_a_ten_way_tie(lesson):
     ("sentence", "word", "k", "positive_votes"),
     [
         ("end in -less, and is correctly called negative", "helpless", 9, 3),
-        ("At $k = 15$, unrelated words win the vote", "helpless", 15, 8),
-        ('call it negative, which is wrong. "Fearless"', "fearless", 9, 1),
-        ("called positive, which is wrong. The nearest word", "unhelpful", 1, 1),
+        ("At $k = 15$, unrelated words win the vote, and make the answer wrong", "helpless", 15, 8),
+        ('call "fearless" negative, which is wrong', "fearless", 9, 1),
+        ('"Unhelpful" is called positive, which is wrong', "unhelpful", 1, 1),
         ("negative at $k = 9$, but the vote is only five to four", "unhelpful", 9, 4),
         ("With the 400 words and $k = 9$, it is called positive", "horrendous", 9, 5),
     ],
@@ -68,7 +68,7 @@ def test_the_neighbours_of_unhelpful_share_its_ending(lesson):
 
 
 def test_ties_and_relatives(lesson):
-    lesson.says("which here is the earlier word in the alphabet")
+    lesson.says("comes first in the table, and the table is in alphabetical order")
     assert list(lesson.adjectives) == sorted(lesson.adjectives)
     lesson.says('"delightful" and "delighted" are relatives')
     assert {"delighted", "delightful"} <= set(lesson.adjectives)
@@ -85,7 +85,7 @@ def test_ties_and_relatives(lesson):
         lesson.accuracy,
         strict[4],
     )
-    lesson.says("has a relative there, expect an accuracy below #.", lesson.accuracy)
+    lesson.says("than our words do. In that case, expect an accuracy below #.", lesson.accuracy)
     assert 0.45 < strict[0] < 0.55
 
 

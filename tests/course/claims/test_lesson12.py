@@ -82,7 +82,7 @@ def test_the_formula_is_the_variance_of_kernel_ridges_error(lesson, q):
 
 
 def test_the_shorter_length_is_a_kernel_and_the_longer_is_not(lesson):
-    lesson.says("The minimum is valid. Let feature $j$ be 1 if the word has at least $j$ letters")
+    lesson.says("with `min` is valid. Let feature $j$ be 1 if the word has at least $j$ letters")
     assert check_kernel(lambda a, b: min(len(a), len(b)), lesson.adjectives[::4])
     assert not check_kernel(lambda a, b: max(len(a), len(b)), lesson.adjectives[::4])
 
