@@ -143,7 +143,7 @@ def _learn_categories(name: str, column: pd.Series) -> tuple[Categories | None, 
         return None, "left out, because it has no two different values"
     if common.empty or (len(counts) > MOST_LEVELS and len(counts) > counts.sum() / 2):
         return None, f"left out, because its {len(counts):,} different values look like identifiers"
-    done = [f"categories turned into {counted(len(common), 'column')} of 0 or 1"]
+    done = [f"the categories were turned into {counted(len(common), 'new column')} of 0 or 1"]
     if merged := column.dropna().astype(str).nunique() - len(counts):
         done.append(
             f"{counted(merged, 'spelling')} merged with one that differs only in letter case"
@@ -151,7 +151,7 @@ def _learn_categories(name: str, column: pd.Series) -> tuple[Categories | None, 
     if rare := len(counts) - len(common):
         done.append(f"{counted(rare, 'rarer level')} pooled as all zeros")
     if gaps:
-        done.append(f"{counted(gaps, 'missing value')} coded as all zeros")
+        done.append(f"each new column is 0 in the {counted(gaps, 'row')} with no value")
     spellings = column.dropna().astype(str).value_counts().index[::-1]  # the commonest last
     spelled = {text.casefold(): text for text in spellings}
     return Categories(name, tuple(spelled[level] for level in common.index)), "; ".join(done)

@@ -186,7 +186,7 @@ def _notes_on_rows(
     elif question.order_by is not None:
         order = "the file" if question.order_by is True else quoted(question.order_by)
         how = f"in the order of {order}, each predicted from earlier rows only"
-    yield f"Put {counted(held, 'row')} into {counted(folds, 'held-out fold')}, {how}."
+    yield f"{counted(held, 'row')} were put into {counted(folds, 'fold')}, {how}. Each fold was held out once."
     if how != "at random":
         yield "The standard errors treat rows as independent, so here they may be too small."
     if scored < held:

@@ -146,8 +146,8 @@ def test_problem_2(lesson):
 def test_problem_3(lesson):
     settings = lesson.numbers(r"has $\sigma = #$ and $\lambda = #$")
     for d, sentence in [
-        (0, "$d = 0$: the mean is # and the variance #."),
-        (1, "One bandwidth away, the mean is # and the variance #."),
+        (0, "$d = 0$, so the mean is # and the variance is #."),
+        (1, "one bandwidth away, the mean is # and the variance is #."),
         (50, "we have the prior: mean #, variance #."),
     ]:
         mean, std = BayesianLocalRegression(1, *settings).fit([d], [2]).predict([0], True)

@@ -65,7 +65,10 @@ def test_each_kernel_draws_its_own_kind_of_function(lesson):
 
 
 def test_copper(lesson):
-    lesson.says("the coldest measurement lies # sd below the mean", -lesson.expansion[0])
+    lesson.says(
+        "The coldest measurement lies # of these standard deviations below the mean",
+        -lesson.expansion[0],
+    )
     drawn = lesson.draw("prior_and_copper", "plausible")
     values = drawn.bandwidth, drawn.precision, drawn.precision**-0.5
     lesson.says("near # K and λ near #. The prior then has an sd of about #,", *values)

@@ -13,7 +13,7 @@ def missed(lesson, drawn):
 
 def test_the_kernel_falls_quickly_with_distance(lesson):
     near, far = SquaredExponential()([0], [2, 3])[0]
-    sentence = "At # bandwidths it is # of its largest value, and at # bandwidths it is only #."
+    sentence = r"of $#\ell$, the kernel has # of its largest value. At a distance of $#\ell$, it has only #."
     lesson.says(sentence, 2, near, 3, far)
 
 

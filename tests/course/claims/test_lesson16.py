@@ -41,7 +41,7 @@ def test_the_band_for_f_holds_a_quarter_and_one_sd_of_y_two_thirds(lesson):
     def inside(preset=None):
         return lesson.draw("count_the_misses", preset).inside.mean()
 
-    lesson.says("The band for $f$ holds only about a quarter")
+    lesson.says("The band for $f$ contains only about a quarter of the penguins")
     (share,) = lesson.numbers(
         "About # of the penguins lie within two sd, and about two thirds within one"
     )
