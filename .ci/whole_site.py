@@ -36,12 +36,22 @@ def check_layout(browser: Any, top: str, lesson: Path) -> None:
             assert not faults, f"slides/{name} at {size}: {faults}"
 
 
+def check_search(browser: Any, top: str) -> None:
+    """The names that other books use lead to the lesson that gives them."""
+    for words, lesson in {"length scale": "04", "lengthscale": "04", "kriging": "06"}.items():
+        with reader.visit(browser, top, "index.html") as page:
+            page.get_by_role("button", name="Search").click()
+            page.locator("#search input").fill(words)
+            page.locator(f"#search a[href^='{lesson}_']").first.wait_for()
+
+
 if __name__ == "__main__":
     site = Path(sys.argv[1]).resolve()
     sizes = [file.stat().st_size for file in site.rglob("*") if file.is_file()]
     assert len(sizes) < 20_000 and sum(sizes) < 250e6, (len(sizes), sum(sizes))
     assert not (dead := reader.dead_links(site)), dead
     with reader.served(site) as address, lab.chromium() as chromium:
+        check_search(chromium, address)
         for other in [site / "index.html", *site.glob("print/*.html")]:
             with reader.visit(chromium, address, other.relative_to(site).as_posix()) as sheet:
                 assert not (found := axe.violations(sheet)), (other.name, found)

@@ -53,7 +53,7 @@ class KernelCheck:
         lowest = f"{low:.3g}" if low > ROUNDING * high else "about 0"
         return (
             f"Symmetric and positive semidefinite on these {len(K)} inputs, with eigenvalues from "
-            f"{lowest} to {high:.3g}. Other inputs could still fail."
+            f"{lowest} to {high:.3g}. The test could fail on other inputs."
         )
 
 
