@@ -3,7 +3,7 @@
 import json
 
 import pytest
-from browser_lab import Lab
+from browser_lab import CELLS, Lab
 from lessons import EXERCISES
 from playwright.sync_api import expect
 from reader import visit
@@ -74,12 +74,20 @@ def test_a_student_works_through_a_lesson_and_finds_the_work_again(browser, top)
         offer.click()
         page.get_by_text("Your work is in 05_gp_prior").wait_for(timeout=30_000)
         assert right not in [cell["source"] for cell in lab.cells()]
-        kept = page.evaluate("""async () => {
+        copy, kept = page.evaluate("""async () => {
             const {contents} = jupyterapp.serviceManager;
             const {path} = (await contents.get('', {content: true})).content.find(f => /copy/i.test(f.name));
-            return (await contents.get(path, {content: true})).content.cells.map(cell => cell.source);
+            return [path, (await contents.get(path, {content: true})).content.cells.map(cell => cell.source)];
         }""")
         assert kept == sources
+
+        # A link opens its notebook alone, since every open notebook has a Python of its own.
+        # The student's own copy is not run: it holds the endless loop.
+        lab.follow_link(copy)
+        expect(page.get_by_role("tab", name=copy)).to_be_visible(timeout=60_000)
+        page.wait_for_function("jupyterapp.shell.currentWidget?.sessionContext?.isReady")
+        assert page.locator(".jp-NotebookPanel").count() == 1
+        assert page.evaluate(f"{CELLS}.every(cell => cell.model.executionState !== 'running')")
 
 
 def test_from_a_folder_the_lab_names_the_command_that_serves_it(browser, site):

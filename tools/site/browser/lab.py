@@ -19,6 +19,9 @@ from .sources import HERE, from_pypi, kernel_extension
 INSTALLED = ["micropip", "piplite", "ipykernel", "comm", "pyodide-kernel", "jedi", "ipython"]
 SETTINGS = {
     "exposeAppInBrowser": True,
+    # The open tabs are not remembered, or each link would add one, and each tab starts a Python.
+    "enableMemoryStorage": True,
+    "workspacesStorageDrivers": ["memoryStorageDriver"],
     "litePluginSettings": {
         "@jupyterlite/pyodide-kernel-extension:kernel": {
             "pyodideUrl": "./../python/runtime.mjs",

@@ -103,7 +103,7 @@
       };
       await panel.revealed;
       show();
-      if (saved) return; // the student's own code is never run unasked: it may not end
+      if (saved || !(path in versions)) return; // the student's own code is never run unasked: it may not end
       await panel.sessionContext.ready;
       const cells = panel.content.widgets.filter((cell) => cell.model.type === "code");
       const runs = cells.map((cell) => cell.constructor.execute(cell, panel.sessionContext).catch(() => {}));
