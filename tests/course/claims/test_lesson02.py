@@ -107,6 +107,16 @@ def test_the_robot(lesson):
     lesson.says("stays within about ±# rad/s", np.abs(lesson.velocity[test]).max())
 
 
+def test_two_efforts_at_one_angle(lesson):
+    sentence = "The effort is # at # s, but # at # s."
+    _, first, _, second = lesson.numbers(sentence)
+    early, late = ((t <= lesson.time) & (lesson.time < t + 0.5) for t in (first, second))
+    lesson.says(sentence, lesson.effort[early].mean(), first, lesson.effort[late].mean(), second)
+    lesson.says("The joint stands still twice, at almost the same angle")
+    states = np.array([lesson.state[rows].mean(axis=0) for rows in (early, late)])
+    assert np.ptp(states[:, 0]) < 0.001 and np.abs(states[:, 1]).max() < 0.001
+
+
 def test_problem_1(lesson):
     def fitted(a, lam=0):
         return RBFNetwork([0, 1], np.sqrt(-0.5 / np.log(a)), lam).fit([0, 1], [1, 0])

@@ -51,7 +51,7 @@ def test_the_formula_rounds_to_a_ten_way_tie(lesson):
         ("end in -less, and is correctly called negative", "helpless", 9, 3),
         ("At $k = 15$, unrelated words win the vote, and make the answer wrong", "helpless", 15, 8),
         ('call "fearless" negative, which is wrong', "fearless", 9, 1),
-        ('"Unhelpful" is called positive, which is wrong', "unhelpful", 1, 1),
+        ('At $k = 1$, "unhelpful" is called positive, which is wrong', "unhelpful", 1, 1),
         ("negative at $k = 9$, but the vote is only five to four", "unhelpful", 9, 4),
         ("With the 400 words and $k = 9$, it is called positive", "horrendous", 9, 5),
     ],

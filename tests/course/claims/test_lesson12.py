@@ -61,6 +61,9 @@ def test_powers_above_two_are_invalid(lesson):
     (limit,) = lesson.numbers("The function is invalid for every $q$ above #.")
     for q in (0.5, 1, 1.9, 2, 2.1, 3, 6):
         assert bool(KernelCheck.of(lesson.draw("towards_the_box", q=q).K)) == (q <= limit)
+    third = lesson.draw("three_similarities").power
+    lesson.says("our first figure's third curve, $q = #$, is invalid", third)
+    assert third > limit
     (negative,) = lesson.numbers("At $q = #$ the formula gives negative variances")
     assert lesson.draw("towards_the_box", q=negative).variance.min() < 0
     (raised,) = lesson.numbers(

@@ -52,6 +52,7 @@ def test_the_wrong_bandwidth(lesson):
     lesson.says(
         "is # with the right bandwidth, # with the short one and # with", right, short, long
     )
+    lesson.says("its average over # hidden functions", len(lesson.after("mean_regret =").functions))
     lesson.says("Random clicks have a mean regret of #.", lesson.at_random)
     drawn = lesson.draw("wrong_bandwidth", "too long")
     assert drawn.std.max() < 0.05 and drawn.inside < 0.1
