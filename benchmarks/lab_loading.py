@@ -43,7 +43,6 @@ def visit(profile: Path, top: str, name: str) -> tuple[float, float, float, floa
             student.follow_link(name)
             if first_visit:
                 student.close_the_help()
-            student.page.locator(".jp-Notebook .jp-Cell").first.click()
             student.wait_for_the_cell(
                 "find(cell => /@live|^import numpy,/.test(cell.sharedModel.source))"
             )

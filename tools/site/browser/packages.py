@@ -26,11 +26,14 @@ SCIPY_PART = re.compile(r"scipy/(?!_|linalg|spatial|special|sparse|constants)(\w
 LAB_ONLY = {"micropip", "piplite", "pyodide_kernel", "ipykernel"}
 # rapidfuzz and psygnal have no build for the browser, but each also holds its code in plain Python.
 UNUSED = re.compile(r"-linux-gnu\.so$|\.(pyi|pxd|h|a|map)$|(\.data|/tests|/sample_data)/|/$")
+# matplotlib draws with the nearest font that it has.
+RARE_FONTS = re.compile(r"mpl-data/fonts/(afm/|ttf/DejaVu(Serif|SansMono)-)")
 
 
 def _members(archive: Path) -> Members:
     with zipfile.ZipFile(archive) as file:
-        return {name: file.read(name) for name in file.namelist() if not UNUSED.search(name)}
+        kept = (n for n in file.namelist() if not UNUSED.search(n) and not RARE_FONTS.search(n))
+        return {name: file.read(name) for name in kept}
 
 
 def _zip(members: Members, method: int = zipfile.ZIP_DEFLATED) -> bytes:
