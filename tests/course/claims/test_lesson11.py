@@ -85,7 +85,7 @@ def test_ties_and_relatives(lesson):
         lesson.accuracy,
         strict[4],
     )
-    lesson.says("than our words do. In that case, expect an accuracy below #.", lesson.accuracy)
+    lesson.says("may be smaller. In that case, expect an accuracy below #.", lesson.accuracy)
     assert 0.45 < strict[0] < 0.55
 
 
