@@ -52,8 +52,8 @@ class KernelCheck:
             )
         lowest = f"{low:.3g}" if low > ROUNDING * high else "about 0"
         return (
-            f"Symmetric and positive semidefinite on these {len(K)} inputs, with eigenvalues from "
-            f"{lowest} to {high:.3g}. The test could fail on other inputs."
+            f"The kernel is symmetric and positive semidefinite on these {len(K)} inputs, with "
+            f"eigenvalues from {lowest} to {high:.3g}. The test could fail on other inputs."
         )
 
 

@@ -19,7 +19,7 @@ def test_the_number_of_features_behind_a_polynomial_kernel(lesson):
 
 def test_few_features_favour_their_centres(lesson):
     (D,) = lesson.numbers(
-        "With # features the curve is tall when $x_1$ is at a centre, and almost vanishes"
+        "With # features the curve is tall when $x_1$ is at a centre, and less than a quarter"
     )
     on, between = (lesson.draw("towards_a_kernel", D=D, x1=x1).product.max() for x1 in (0.0, 0.85))
     assert on > 4 * between
