@@ -41,6 +41,6 @@ class Tidy(NbGraderPreprocessor):
         kinds = {error.ename for error in errors}
         if "AnotherId" in kinds:
             nb.metadata.notes.append("The notebook holds another id than its sender's.")
-        if kinds & {"SyntaxError", "IndentationError", "TabError"}:
+        if kinds & {"SyntaxError", "IndentationError", "TabError", "_IncompleteInputError"}:
             nb.metadata.notes.append("A cell has a syntax error.")
         return nb, resources

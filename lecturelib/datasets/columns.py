@@ -82,7 +82,7 @@ class Column:
     """One column's cells, and the `rows` of the file in which they stand."""
 
     def __init__(
-        self, name: str, cells: Sequence[Any], rows: list[int], missing: Collection[Any]
+        self, name: str, cells: Sequence[Any], rows: pd.Index, missing: Collection[Any]
     ) -> None:
         self.name, self.rows, self.missing = name, rows, set(missing)
         self.cells = _without_unit(["" if cell in self.missing else cell for cell in cells])

@@ -90,7 +90,7 @@ class TableFile:
         first = zip(names, body[min(body)], strict=False)
         if len(body) > 1 and all(c in missing.get(name, ()) for name, c in first if c != ""):
             del body[min(body)]  # a row of units
-        self._numbers = list(body)
+        self._numbers = pd.Index(body)  # a list of them would keep the freed cells' memory in use
         columns = zip_longest(
             names, header, zip_longest(*body.values(), fillvalue=""), fillvalue=""
         )

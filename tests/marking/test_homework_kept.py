@@ -391,7 +391,8 @@ def test_a_course_folder_of_release_8f835b4_opens_with_every_mark(tmp_path):
     command = [simulated.COMMAND[0], "-c", OLD_RUN, tmp_path, nbgrader.api.get_alembic_version()]
     subprocess.run(command, cwd=old, env=environment, check=True)
     homework = Homework(tmp_path / "course", "hw1")
-    homework.config.write_text(homework.config.read_text().replace(str(old), str(simulated.ROOT)))
+    config = homework.config.read_text("utf-8").replace(repr(str(old)), repr(str(simulated.ROOT)))
+    homework.config.write_text(config, "utf-8")
 
     before = marks(homework)
     for name in ("hw1", "hw2", "hw3"):  # so each student's numbers are the same, too

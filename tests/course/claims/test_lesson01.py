@@ -54,7 +54,9 @@ def test_the_band_swells_in_the_gap_and_is_widest_at_the_far_left(lesson):
 
 
 def test_with_many_points_only_the_band_for_y_holds_them(lesson):
-    (count,) = lesson.numbers("With # observations the band for $f$ is thin, and most points lie outside it")
+    (count,) = lesson.numbers(
+        "With # observations the band for $f$ is thin, and most points lie outside it"
+    )
     model = lesson.draw("bayesian_band", count=count).model
     assert inside(model, model.X_, model.y_) < 0.5 < 0.95 < inside(model, model.X_, model.y_, True)
 
