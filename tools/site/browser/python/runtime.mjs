@@ -5,7 +5,7 @@ const here = (name) => new URL(name, import.meta.url).href;
 const tell = (text, more) => postMessage({ lecturelib: { text, ...more } });
 const plainFetch = fetch;
 
-async function get(name, cache = "no-cache") {
+export async function get(name, cache = "no-cache") {
   const answer = await plainFetch(here(name), { cache });
   if (!answer.ok) throw new Error(`${name} is not on the server (${answer.status})`);
   return answer;

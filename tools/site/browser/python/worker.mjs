@@ -1,11 +1,5 @@
 // The worker behind a page's figures. It runs the lesson's own cells, and has its figures draw.
-import { loadPyodide } from "./runtime.mjs";
-
-async function get(name) {
-  const answer = await fetch(new URL(name, import.meta.url), { cache: "no-cache" });
-  if (!answer.ok) throw new Error(`${name} is not on the server (${answer.status})`);
-  return answer;
-}
+import { get, loadPyodide } from "./runtime.mjs";
 
 async function start(address) {
   const [pyodide, source, program] = await Promise.all([loadPyodide(), get("lecturelib_figures.py"), get(address)]);
