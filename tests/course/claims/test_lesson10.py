@@ -58,7 +58,7 @@ def test_svr_follows_a_lone_outlier_until_the_penalty_rises(lesson):
 
 
 def test_copper(lesson):
-    (tolerance,) = lesson.numbers("each measurement, and may be wrong by at most #.")
+    (tolerance,) = lesson.numbers("The stored curve must be within # of every measurement.")
     lesson.says("Every residual is within the tolerance, and SVR keeps fewer than one point in ten")
     drawn = lesson.draw("copper")
     assert (
