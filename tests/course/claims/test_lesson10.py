@@ -59,7 +59,9 @@ def test_svr_follows_a_lone_outlier_until_the_penalty_rises(lesson):
 
 def test_copper(lesson):
     (tolerance,) = lesson.numbers("The stored curve must be within # of every measurement.")
-    lesson.says("Every residual is within the tolerance, and SVR keeps fewer than one point in ten")
+    lesson.says(
+        "Every residual is within the tolerance, and SVR keeps fewer than 10% of the points"
+    )
     drawn = lesson.draw("copper")
     assert (
         np.abs(drawn.residuals).max() < tolerance + 1e-6
