@@ -453,7 +453,7 @@ def test_support_vectors_come_and_go_with_epsilon(open_notebook):
     figure = open_notebook("10_support_vector_regression.ipynb").figure()
     for share, count in [(-0.05, 40), (1.05, 0)]:
         figure.drag_slider("tube ε", share)
-        figure.expect_text(re.compile(f"^{count} support vectors"))
+        figure.expect_text(re.compile(f"^The fit has {count} support vectors among 40 "))
 
 
 def test_a_lesson_by_keyboard_alone(browser, server):
