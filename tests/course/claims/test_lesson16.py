@@ -22,7 +22,7 @@ def test_only_the_leak_beats_the_baseline(lesson):
     )
     assert np.mean([d.left for d in many]) < np.mean([d.left for d in some]) < 1
     assert np.mean([d.right > 1 for d in some + many]) > 0.75
-    (few,) = lesson.numbers("With # candidates, all ten are kept, so the panels agree")
+    (few,) = lesson.numbers("If there are only # candidates, both panels keep all ten")
     drawn = lesson.draw("leak", candidates=few)
     assert drawn.left == pytest.approx(drawn.right)
 
