@@ -94,10 +94,10 @@ def test_the_robot(lesson):
     lesson.says("converted the recording to # rows per second", 1 / np.diff(lesson.time).mean())
     lesson.says("Neighbouring rows are very similar")
     assert robot.effort_raw.autocorr() > 0.7
-    lesson.says("Its test error is #. The fit", lesson.draw("friction").errors[1])
+    lesson.says("Its test error is #. A fit", lesson.draw("friction").errors[1])
     tanh = lesson.after("guesses = {")
     lesson.says(
-        "designed for friction is only slightly better, with #.",
+        "tanh(velocity / 0.01), is only slightly better, with #.",
         lesson.rmse(tanh.Phi[test] @ tanh.theta, lesson.effort[test]),
     )
     scatter = robot.effort_raw - robot.effort_smoothed
@@ -108,7 +108,7 @@ def test_the_robot(lesson):
 
 
 def test_two_efforts_at_one_angle(lesson):
-    sentence = "The effort is # at # s, but # at # s."
+    sentence = "The mean effort is # at # s, but # at # s."
     _, first, _, second = lesson.numbers(sentence)
     early, late = ((t <= lesson.time) & (lesson.time < t + 0.5) for t in (first, second))
     lesson.says(sentence, lesson.effort[early].mean(), first, lesson.effort[late].mean(), second)
