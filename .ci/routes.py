@@ -222,7 +222,7 @@ def lowest(home: Path) -> None:
 def clone(home: Path) -> None:
     """The README's two commands on Python 3.13, from another directory, in an awkward path."""
     script = checkout(home / "José's kernel course") / "run.py"
-    library = ["tests", "-m", "not browser", "-k", "not every_control"]  # `wheel` runs the lessons
+    library = ["tests", "-m", "not browser"]  # `wheel` runs the lessons
     run(python("3.13"), script, "test", "-q", "--ignore=tests/tooling", *library, cwd=home)
     (link,) = script.parent.glob(".venv/lib/*/site-packages/*lecturelib.pth")
     link.unlink()  # as good as hidden, which it is in iCloud's Documents

@@ -1,3 +1,4 @@
+import gc
 import os
 
 import lab
@@ -7,6 +8,10 @@ from threadpoolctl import threadpool_limits
 # Tests run side by side, and more BLAS threads than cores only slow each other down.
 threadpool_limits(1)
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+
+
+def pytest_collection_finish():
+    gc.freeze()  # or every garbage collection walks through all the tests and their imports
 
 
 @pytest.fixture(scope="session")

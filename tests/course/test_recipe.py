@@ -28,7 +28,7 @@ def test_the_recipe_for_a_lesson_gives_one_that_passes(tmp_path):
     guide = (ROOT / "docs/writing.md").read_text(encoding="utf-8")
     assert f"Copy `notebooks/{MODEL}.ipynb` and `notebooks/exercises/{MODEL}.py`" in guide
     project = tmp_path / "project"
-    shutil.copytree(ROOT, project, ignore=shutil.ignore_patterns(".*", "__pycache__"))
+    shutil.copytree(ROOT, project, ignore=shutil.ignore_patterns(".*", "__pycache__", "build"))
     notebooks = project / "notebooks"
 
     def edit(source, change, target=None):
@@ -53,7 +53,7 @@ def test_the_recipe_for_a_lesson_gives_one_that_passes(tmp_path):
 
     tests = [f"tests/course/test_{name}.py" for name in ("anatomy", "docs", "lessons")]
     tests.append("tests/library/test_exercises.py")
-    chosen = "(my_ and not every_control) or next or lecture_map or share"
+    chosen = "my_ or next or lecture_map or share"
     for command in (
         ["tools/refresh.py", f"{NEW}.ipynb"],
         ["-m", "pytest", "-v", *tests, "-k", chosen],
