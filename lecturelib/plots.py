@@ -168,7 +168,7 @@ def boundary(
     ax.set(xlim=xlim, ylim=ylim)
     contour(ax, u, v, f, [0], label="boundary f = 0")
     if margins:
-        contour(ax, u, v, f, [-1, 1], linestyle="--", linewidth=0.9, label="margins f = ±1")
+        contour(ax, u, v, f, [-1, 1], linestyle="--", linewidth=0.9, label="f = ±1")
 
 
 def contour(ax: Axes, x: Array, y: Array, z: Array, levels: Sequence[float], **style: Any) -> None:

@@ -46,8 +46,8 @@ def step_at(X: Array, y: Array, lam: float, basis: RadialBasis, theta: Array | N
     loss, by_width, by_centres = lam * theta @ theta, 0.0, np.zeros_like(centres)
     for rows in chunks(n, len(centres)):
         Phi = basis(X[rows])
-        residual = Phi @ theta - y[rows]
-        pull = 2 / n * residual[:, None] * Phi * theta / width**2
+        residual = y[rows] - Phi @ theta
+        pull = -2 / n * residual[:, None] * Phi * theta / width**2
         loss += residual @ residual / n
         by_width += np.vdot(pull, squared_distances(X[rows], centres)) / width
         # x − μ is taken as (x − x₀) − (μ − x₀), which keeps its digits far from the origin.

@@ -84,7 +84,7 @@ def width_gradient(x: Array, y: Array, centres: Array, theta: Array, bandwidth: 
     return 2 * np.mean((Phi @ theta - y) * ((Phi * d2 / bandwidth**3) @ theta))
 
 
-@width_gradient.mistake("the sign is wrong. The residual is f − y, and a bump grows with ℓ.")
+@width_gradient.mistake("the sign is wrong. The slope of (y − f)² is 2 (f − y) ∂f/∂ℓ.")
 def _wrong_sign(x: Array, y: Array, centres: Array, theta: Array, bandwidth: float) -> float:
     return -width_gradient.reference(x, y, centres, theta, bandwidth)
 

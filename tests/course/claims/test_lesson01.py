@@ -53,6 +53,12 @@ def test_the_band_swells_in_the_gap_and_is_widest_at_the_far_left(lesson):
     assert model.predict(lesson.grid, return_std=True)[1].argmax() == 0
 
 
+def test_a_higher_precision_narrows_the_band_everywhere(lesson):
+    lesson.says("Narrower. With a larger λ, the prior allows only small weights")
+    bands = [lesson.draw("bayesian_band", precision=p).std for p in (0.01, 1, 100)]
+    assert np.all(np.diff(bands, axis=0) < 0)
+
+
 def test_with_many_points_only_the_band_for_y_holds_them(lesson):
     (count,) = lesson.numbers(
         "With # observations the band for $f$ is thin, and most points lie outside it"
@@ -129,10 +135,11 @@ def test_problem_1(lesson):
 
 
 def test_problem_2(lesson):
-    lesson.says(r"\sum_i r_i = -n\lambda\theta_0.")
+    lesson.says(r"\sum_i r_i = n\lambda\theta_0.")
     model = Ridge(lesson.cubic, 0.3).fit(lesson.x, lesson.y)
-    total = np.sum(model.predict(lesson.x) - lesson.y)
-    assert total == pytest.approx(-lesson.n * 0.3 * model.theta_[0])
+    total = np.sum(lesson.y - model.predict(lesson.x))
+    assert total == pytest.approx(lesson.n * 0.3 * model.theta_[0])
+    lesson.says(r"with a positive $\theta_0$, the sum is positive, so the predictions are too low")
 
 
 def test_problem_3(lesson):

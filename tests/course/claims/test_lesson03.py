@@ -10,6 +10,7 @@ def test_bandwidth_and_degree(lesson):
     )
     lesson.says("At ℓ = # the leave-one-out error is #,", right.bandwidth, right.error)
     lesson.says("At ℓ = #, degree 2 follows the noise even more", small.bandwidth)
+    lesson.says("It rises. The lines follow the noise")
     assert right.error < small.error < lesson.draw("local_fit", "too small", degree=2).error
     assert right.error < large.error
     (ell,) = lesson.numbers("At ℓ = # all the weights are nearly 1, and we get the ordinary least")

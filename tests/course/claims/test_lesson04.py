@@ -95,3 +95,12 @@ def test_problem_3(lesson):
     assert np.allclose(fit.alpha_, (y - fit.predict(x)) / ridge)
     more = KernelRidge(lam=ridge / (len(x) + 1)).fit([*x, 0.1], [*y, *fit.predict([0.1])])
     assert np.allclose(more.predict(lesson.grid), fit.predict(lesson.grid))
+
+
+def test_the_two_forms_agree_even_where_the_fit_is_poor(lesson):
+    (few,) = lesson.numbers("With only # features, the fit is poor.")
+    poor, good = lesson.draw("two_forms", D=few), lesson.draw("two_forms")
+    lesson.says("Both blue curves move away from the orange curve, but they stay equal")
+    assert max(poor.apart, good.apart) < 1e-9
+    off = [np.abs(d.pieces[0].sum(axis=1) - d.limit).max() for d in (good, poor)]
+    assert off[0] < 0.01 and off[1] > 0.3

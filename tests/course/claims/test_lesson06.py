@@ -11,6 +11,17 @@ def missed(lesson, drawn):
     return np.mean(np.abs(datasets.wave_function(lesson.grid) - drawn.mean) > 2 * drawn.std)
 
 
+def test_the_precision_sets_the_band_far_from_the_observations(lesson):
+    start, raised = lesson.draw("posterior"), lesson.draw("posterior", precision=4)
+    lesson.says(
+        "the band reaches ± #. If you raise λ from # to #,",
+        2 * start.std[start.far],
+        start.precision,
+        raised.precision,
+    )
+    lesson.says("It will reach ± #. Far", 2 * raised.std[raised.far])
+
+
 def test_the_kernel_falls_quickly_with_distance(lesson):
     near, far = SquaredExponential()([0], [2, 3])[0]
     sentence = r"of $#\ell$, the kernel has # of its largest value. At a distance of $#\ell$, it has only #."

@@ -6,6 +6,18 @@ from lecturelib import GaussianProcess, selection
 from lecturelib.kernels import Custom, SquaredExponential
 
 
+def test_less_noise_moves_the_peak_to_a_shorter_bandwidth(lesson):
+    (low,) = lesson.numbers("If you lower the noise σ to #, the fit must pass")
+    lesson.says("The peak moves to a shorter ℓ.")
+    peaks = []
+    for drawn in (lesson.draw("tune_by_hand"), lesson.draw("tune_by_hand", noise_std=low)):
+        noise = drawn.noise_std**2 * np.eye(len(lesson.x))
+        scores = [multivariate_normal(cov=K + noise).logpdf(lesson.y) for K in lesson.correlations]
+        peaks.append(lesson.bandwidths[np.argmax(scores)])
+        assert f"peak is near ℓ = {peaks[-1]:.1f}." in drawn.caption
+    assert peaks[1] < peaks[0] / 2
+
+
 def test_what_the_optimiser_finds_on_the_wave(lesson):
     gp = lesson.draw("tune_by_hand", optimise=True).gp
     found = (

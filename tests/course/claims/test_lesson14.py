@@ -67,6 +67,15 @@ def test_few_inducing_points_are_overconfident_at_the_one_in_the_gap(lesson):
     assert drawn.sparse.predict([at], return_std=True)[1][0] < exact / 2
 
 
+def test_few_random_features_are_too_sure_beyond_the_data(lesson):
+    many, few = lesson.draw("random_waves"), lesson.draw("random_waves", "10 features")
+    lesson.says("With # random features, the blue band is close to the exact band.", many.m)
+    lesson.says("With only # features, will the blue band be too wide or too narrow", few.m)
+    exact = lesson.exact(many.bandwidth)[1][[0, -1]]
+    close, narrow = (d.model.predict([-7, 7], return_std=True)[1] for d in (many, few))
+    assert close == pytest.approx(exact, abs=0.1) and np.all(narrow < exact / 2)
+
+
 def test_many_random_features_fit_the_data_but_the_gap_is_luck(lesson):
     (m,) = lesson.numbers("With # features, the fit is close to the exact fit where there are data")
     draws = [lesson.draw("random_waves", m=m, seed=seed) for seed in range(6)]
@@ -85,7 +94,7 @@ def test_many_random_features_fit_the_data_but_the_gap_is_luck(lesson):
     assert np.std(fits, axis=0).mean() > 0.1
     lesson.says("you need more random features than inducing points")
     assert (
-        apart(lesson.draw("random_waves", "20 features"))
+        apart(lesson.draw("random_waves", m=20))
         > 0.1
         > apart(lesson.draw("inducing_points", "enough points"))
     )
@@ -103,6 +112,10 @@ def test_the_diamonds(lesson):
     )
     lesson.says("With ten inducing points, it holds #, so it is too wide", inducing[1])
     lesson.says("With ten random features, it holds only #.", waves[1])
+    lesson.says(
+        "they hold # (inducing points) and # (random features).",
+        *(on_diamonds(lesson, name, 200)[1] for name in ("inducing points", "random features")),
+    )
     lesson.says("ten random features happen to have a lower error than ten inducing points")
     assert waves[0] < inducing[0]
     lesson.says(
