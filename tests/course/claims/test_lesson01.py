@@ -24,7 +24,7 @@ def test_least_squares_overfits(lesson):
 def test_a_small_penalty_rescues_and_a_large_one_flattens(lesson):
     wild, tame, flat = (
         lesson.draw("degree_and_penalty", preset)
-        for preset in ("overfitted", "rescued by ridge", "too much penalty")
+        for preset in ("overfitted", "degree 12, ridge", "too much penalty")
     )
     sentence = "At degree #, a penalty of only $#$ brings the test error from # down to #."
     lesson.says(sentence, tame.degree, tame.lam, wild.test[-1], tame.test[-1])

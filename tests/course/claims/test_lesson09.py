@@ -8,7 +8,7 @@ from lecturelib.kernels import Custom, SquaredExponential
 
 
 def test_less_penalty_repairs_the_listing_with_far_larger_terms(lesson):
-    listing, repaired = lesson.draw("kernel_ridge"), lesson.draw("kernel_ridge", "less penalty")
+    listing, repaired = lesson.draw("kernel_ridge"), lesson.draw("kernel_ridge", "a better fit")
     errors = [lesson.rmse(drawn.fit, lesson.grid**2) for drawn in (listing, repaired)]
     lesson.says(
         "When λ goes from # to #, the error between the fit and the true curve $x^2$ falls "

@@ -38,7 +38,7 @@ def test_eigenvalues_fall_faster_for_smooth_and_wide_kernels(lesson):
 
 def test_sum_and_product_are_valid_and_the_difference_is_not(lesson):
     total, product, difference = (
-        lesson.draw("combine", p) for p in (None, "growing waves", "a difference")
+        lesson.draw("combine", p) for p in (None, "a product", "a difference")
     )
     lesson.says(
         "Half of the entries in the linear kernel's matrix are negative (brown), but that kernel is valid"
