@@ -14,9 +14,9 @@ def test_least_squares_overfits(lesson):
     drawn = lesson.draw("degree_and_penalty")
     lesson.says("the training error never rises with the degree")
     assert (np.diff(drawn.train) <= 0).all()
-    lesson.says("The test error falls to # at degree #,", drawn.test[drawn.degree], drawn.degree)
+    lesson.says("The test error falls to # at degree # and", drawn.test[drawn.degree], drawn.degree)
     outside = np.array(drawn.test) > drawn.ax[1].get_ylim()[1]
-    lesson.says("leaves the picture at degree #.", outside.argmax())
+    lesson.says("At degree # it rises above the top of the plot.", outside.argmax())
     lesson.says("using huge weights that nearly cancel")
     assert np.abs(drawn.fits[-1].theta_).max() > 1000
 

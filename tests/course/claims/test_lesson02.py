@@ -95,7 +95,7 @@ def test_the_robot(lesson):
     lesson.says("Neighbouring rows are very similar")
     assert robot.effort_raw.autocorr() > 0.7
     best = lesson.draw("friction", "best on validation")
-    lesson.says("the fit has the step, and its test error is #. A fit", best.errors[1])
+    lesson.says("the fit has the step, and its test error is #. Our earlier fit", best.errors[1])
     tanh = lesson.after("guesses = {")
     lesson.says(
         "tanh(velocity / 0.01), is only slightly better, with #.",
@@ -135,8 +135,10 @@ def test_problem_2(lesson):
 
     slope = (loss(1 + 1e-6) - loss(1 - 1e-6)) / 2e-6
     (rate,) = lesson.numbers(r"one step in $\log\ell$ with $\eta = #$")
-    lesson.says("= #$, so the residual is #.", 1 + loss(1) ** 0.5, -(loss(1) ** 0.5))
-    lesson.says(r"1/\ell^3 = #$", slope)
+    lesson.says(
+        "= #$, so the residual is $r = 1 - 1.213 = #$.", 1 + loss(1) ** 0.5, -(loss(1) ** 0.5)
+    )
+    lesson.says(r"^2/\ell^3 = #$", slope)
     lesson.says("from 0 to #, so the new bandwidth is #.", -rate * slope, np.exp(-rate * slope))
 
 

@@ -65,6 +65,8 @@ def test_a_ridge_acts_in_the_gap_and_little_elsewhere(lesson):
     assert np.ptp(slope.model.local_curve(slope.query, lesson.grid)) < 0.01
     lesson.says("the prediction falls to 0 in the middle of the gap")
     assert abs(everything.model.predict([-2.5])[0]) < 0.01
+    lesson.says("their sum falls towards 0 in the gap")
+    assert abs(everything.model.influence([-2.5]).sum()) < 0.01
 
 
 def test_the_slides_covariance_lacks_a_factor_but_its_mean_is_right(lesson):

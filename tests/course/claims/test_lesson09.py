@@ -38,7 +38,11 @@ def test_the_listings_matrix_is_indefinite_and_fits_worse(lesson):
     errors = [
         lesson.rmse(fit, lesson.grid**2) for fit in (lesson.model.predict(lesson.grid), drawn.fit)
     ]
-    lesson.says("are near #. The fit's error grows from # to #.", np.median(drawn.shifted), *errors)
+    lesson.says(
+        "are near #. The error against the true function grows from # to #.",
+        np.median(drawn.shifted),
+        *errors,
+    )
 
 
 def test_a_zero_diagonal_lowers_the_penalty_by_one_over_n(lesson):
@@ -57,12 +61,12 @@ def test_leave_one_out_sees_overfitting_and_is_flat_at_the_listings_bandwidth(le
     (above,) = lesson.numbers("(the grey line), while the leave-one-out error is above #.")
     overfitted = lesson.draw("choose_lam", "overfitted")
     assert overfitted.training < 2 and lesson.rmse(overfitted.left_out, lesson.y) > above
-    ell, lam = lesson.numbers("At ℓ = # the green curve is nearly flat below λ = #,")
+    ell, lam = lesson.numbers("At ℓ = #, this error hardly changes when λ is smaller than #.")
     assert np.ptp(lesson.draw("choose_lam", bandwidth=ell).path[lesson.lams <= lam]) < 0.05
 
 
 def test_derivation_of_woodbury_and_of_leave_one_out(lesson):
-    lesson.says("This is a form of the *Woodbury identity*")
+    lesson.says("This is the Woodbury identity that we used above.")
     cell = lesson.after("by_kernel = ")
     assert np.allclose(cell.theta, cell.Phi.T @ cell.alpha)
     lesson.says(r"\hat y_{-i} = \hat y_i + H_{ii}(\hat y_{-i} - y_i)")

@@ -65,6 +65,10 @@ def test_the_concrete(lesson):
     lesson.says("random choice in # of the 40 runs", np.sum(improve[:, 19] < random[:, 19]))
     assert improve[:, -1].min() < random[:, -1].max()
     assert np.median(unsure[:, 9]) == max(np.median(best[:, 9]) for best in runs.values())
+    lesson.says(
+        "After ten trials, its median is # MPa, against # for random choice.",
+        *np.median([unsure, random], axis=1)[:, 9],
+    )
     unusual = np.argsort(-np.linalg.norm(lesson.mixes, axis=1))[:10]
     lesson.says("these mixes has a strength of # MPa", lesson.strength[unusual].max())
     assert np.median(unsure[:, -1]) == lesson.strength[unusual].max() and unsure.max() < top
