@@ -113,7 +113,7 @@ def test_two_efforts_at_one_angle(lesson):
     _, first, _, second = lesson.numbers(sentence)
     early, late = ((t <= lesson.time) & (lesson.time < t + 0.5) for t in (first, second))
     lesson.says(sentence, lesson.effort[early].mean(), first, lesson.effort[late].mean(), second)
-    lesson.says("The joint stands still twice, at almost the same angle")
+    lesson.says("The robot's joint stands still twice, in almost the same position")
     states = np.array([lesson.state[rows].mean(axis=0) for rows in (early, late)])
     assert np.ptp(states[:, 0]) < 0.001 and np.abs(states[:, 1]).max() < 0.001
 

@@ -61,7 +61,7 @@ def test_only_a_long_bandwidth_reaches_the_other_half(lesson):
 
 
 def test_few_inducing_points_are_overconfident_at_the_one_in_the_gap(lesson):
-    (at,) = lesson.numbers("the band can be too narrow: at the starting settings, look at $x = #$")
+    (at,) = lesson.numbers("can be too narrow. To see this, press **Reset** and look at $x = #$")
     drawn = lesson.draw("inducing_points")
     exact = np.interp(at, lesson.grid, lesson.exact(drawn.bandwidth)[1])
     assert drawn.sparse.predict([at], return_std=True)[1][0] < exact / 2
@@ -116,7 +116,7 @@ def test_the_diamonds(lesson):
         "they hold # (inducing points) and # (random features).",
         *(on_diamonds(lesson, name, 200)[1] for name in ("inducing points", "random features")),
     )
-    lesson.says("ten random features happen to have a lower error than ten inducing points")
+    lesson.says("by chance, ten random features give a lower error than ten inducing points")
     assert waves[0] < inducing[0]
     lesson.says(
         "The error is # with 200 inducing points, and # with a subset of 2,000 stones",

@@ -65,16 +65,16 @@ def test_the_concrete(lesson):
     lesson.says("random choice in # of the 40 runs", np.sum(improve[:, 19] < random[:, 19]))
     assert improve[:, -1].min() < random[:, -1].max()
     assert np.median(unsure[:, 9]) == max(np.median(best[:, 9]) for best in runs.values())
-    lesson.says(
-        "After ten trials, its median is # MPa, against # for random choice.",
-        *np.median([unsure, random], axis=1)[:, 9],
-    )
+    lesson.says("A typical random run has reached only # MPa.", np.median(random[:, 9]))
     unusual = np.argsort(-np.linalg.norm(lesson.mixes, axis=1))[:10]
     lesson.says("these mixes has a strength of # MPa", lesson.strength[unusual].max())
+    lesson.says("After ten trials, a typical run has already found this mix.")
+    assert np.median(unsure[:, 9]) == lesson.strength[unusual].max()
     assert np.median(unsure[:, -1]) == lesson.strength[unusual].max() and unsure.max() < top
     for best in (bound, improve):
         lesson.says(
-            "of # MPa after 40 trials, against #", *np.median([best, random], axis=1)[:, -1]
+            "their median is # MPa, and the median of random choice is # MPa.",
+            *np.median([best, random], axis=1)[:, -1],
         )
         lesson.says(
             "ends at # MPa, while the worst random run ends at #.",
@@ -85,8 +85,8 @@ def test_the_concrete(lesson):
     lesson.says("in only # of the 40 runs. The upper bound finds it in #.", *found[:2])
     chance = stats.hypergeom(len(lesson.mixes), 1, 40).pmf(1)
     lesson.says(
-        "= #$. Of this lesson's 40 random searches, we expect # "
-        "to find the strongest mix, and # did.",
+        "= #$. This lesson ran 40 random searches. On average, # of these searches "
+        "should find the strongest mix. In fact, # searches found it.",
         chance,
         40 * chance,
         found[2],
