@@ -69,7 +69,8 @@ def test_the_inverse_fails_where_qr_does_not(lesson):
 
 def test_cubic_features_match_quadratic_ones_on_one_split_and_lose_on_four(lesson):
     lesson.says(
-        "worse on four of the five splits. On the remaining split, the two errors are about equal"
+        "worse on four of the five splits. On the remaining split, "
+        "the cubic and quadratic features have about the same held-out error"
     )
     quadratic = [
         lesson.cross_validate(

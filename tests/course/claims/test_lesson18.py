@@ -53,7 +53,7 @@ def test_the_wrong_bandwidth(lesson):
         "is # with the right bandwidth, # with the short one and # with", right, short, long
     )
     lesson.says("its average over # hidden functions", len(lesson.after("mean_regret =").functions))
-    lesson.says("Random clicks have a mean regret of #.", lesson.at_random)
+    lesson.says("Measuring at random places gives a mean regret of #.", lesson.at_random)
     drawn = lesson.draw("wrong_bandwidth", "too long")
     assert drawn.std.max() < 0.05 and drawn.inside < 0.1
 
@@ -82,7 +82,7 @@ def test_the_concrete(lesson):
             random[:, -1].min(),
         )
     found = [np.sum(best[:, -1] == top) for best in (improve, bound, random)]
-    lesson.says("in only # of the 40 runs. The upper bound finds it in #.", *found[:2])
+    lesson.says("in only # of the 40 runs. The upper bound finds that mix in # runs.", *found[:2])
     chance = stats.hypergeom(len(lesson.mixes), 1, 40).pmf(1)
     lesson.says(
         "= #$. This lesson ran 40 random searches. On average, # of these searches "
@@ -103,7 +103,7 @@ def test_problem_1(lesson):
     )
     lesson.says(r"\times 0.399 = #$", gain(1, 0.2, 1))
     lesson.says("+ 0.242 = #$", gain(0, 1, 1))
-    lesson.says("a probability of # against #.", *stats.norm([1, 0], [0.2, 1]).sf(1))
+    lesson.says("The probability is # for A, and # for B.", *stats.norm([1, 0], [0.2, 1]).sf(1))
 
 
 def test_problem_2(lesson):
