@@ -68,7 +68,7 @@ def test_the_concrete(lesson):
     lesson.says("A typical random run has reached only # MPa.", np.median(random[:, 9]))
     unusual = np.argsort(-np.linalg.norm(lesson.mixes, axis=1))[:10]
     lesson.says("these mixes has a strength of # MPa", lesson.strength[unusual].max())
-    lesson.says("After ten trials, a typical run has already found this mix.")
+    lesson.says("After ten trials, a typical run of uncertainty sampling has already found")
     assert np.median(unsure[:, 9]) == lesson.strength[unusual].max()
     assert np.median(unsure[:, -1]) == lesson.strength[unusual].max() and unsure.max() < top
     for best in (bound, improve):
