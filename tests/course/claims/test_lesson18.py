@@ -61,8 +61,8 @@ def test_the_wrong_bandwidth(lesson):
 def test_the_concrete(lesson):
     runs, top = lesson.runs, lesson.strength.max()
     random, unsure, bound, improve = runs.values()
-    lesson.says("tests for # different mixes", len(lesson.mixes))
-    lesson.says("random choice in # of the 40 runs", np.sum(improve[:, 19] < random[:, 19]))
+    lesson.says("strength for # different *mixes*", len(lesson.mixes))
+    lesson.says("random choice for # of the 40 starts", np.sum(improve[:, 19] < random[:, 19]))
     assert improve[:, -1].min() < random[:, -1].max()
     assert np.median(unsure[:, 9]) == max(np.median(best[:, 9]) for best in runs.values())
     lesson.says("A typical random run has reached only # MPa.", np.median(random[:, 9]))
@@ -114,7 +114,7 @@ def test_problem_2(lesson):
 
 def test_problem_3(lesson):
     lesson.says(
-        "= #$, so it takes # trials", np.log(0.05) / np.log(0.95), stats.geom(0.05).ppf(0.95)
+        "= #$, so you need # trials", np.log(0.05) / np.log(0.95), stats.geom(0.05).ppf(0.95)
     )
 
 
