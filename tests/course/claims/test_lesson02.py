@@ -26,9 +26,7 @@ def test_wide_bumps_need_large_weights_and_a_tiny_penalty_restores_the_wiggles(l
         fit = lesson.draw("bumps", **values).network.predict(grid)
         return (fit - np.sin(grid)) @ wiggle / (wiggle @ wiggle)
 
-    ell, lam = lesson.numbers(
-        "At ℓ = # the smaller waves are missing too, but they return if you lower λ to $#$"
-    )
+    ell, lam = lesson.numbers("Set ℓ = #, and the fit misses the smaller waves. Now lower λ to $#$")
     assert share_of_wiggle(bandwidth=ell) < 0.3 < 0.7 < share_of_wiggle(bandwidth=ell, lam=lam)
 
 
