@@ -16,7 +16,9 @@ def test_narrow_bumps_leave_holes_or_follow_the_noise(lesson):
 
 
 def test_wide_bumps_need_large_weights_and_a_tiny_penalty_restores_the_wiggles(lesson):
-    lesson.says("large weights of opposite signs, so the weighted bumps leave the picture")
+    lesson.says(
+        "large weights of opposite signs. So the weighted bumps are too tall to fit in the plot"
+    )
     theta = lesson.draw("bumps", "too large").network.theta_
     assert theta.min() < -3 and theta.max() > 3
     grid = np.linspace(-4.5, 4.5, 200)

@@ -56,7 +56,7 @@ def test_signs_and_sums_of_the_weights(lesson):
 @pytest.mark.parametrize("model", [LeastSquares(), LocalRegression(0.5)])
 def test_the_leave_one_out_shortcut_holds_beyond_the_gp(lesson, model):
     lesson.says(
-        "For the seven smoothers here, one fit to all the points gives every leave-one-out error"
+        "seven smoothers, one fit to all the points gives the leave-one-out residual of every point"
     )
     x, y = lesson.x, lesson.y
     H = model.fit(x, y).influence(x)
