@@ -95,10 +95,10 @@ def test_the_robot(lesson):
     lesson.says("Neighbouring rows are very similar")
     assert robot.effort_raw.autocorr() > 0.7
     best = lesson.draw("friction", "best on validation")
-    lesson.says("the fit has the step, and its test error is #. Our earlier fit", best.errors[1])
+    lesson.says("the fit has the step, and its test error is #.", best.errors[1])
     tanh = lesson.after("guesses = {")
     lesson.says(
-        "tanh(velocity / 0.01), is only slightly better, with #.",
+        "is only slightly better than the best network, with a test error of #.",
         lesson.rmse(tanh.Phi[test] @ tanh.theta, lesson.effort[test]),
     )
     scatter = robot.effort_raw - robot.effort_smoothed

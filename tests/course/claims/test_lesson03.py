@@ -63,7 +63,7 @@ def test_a_ridge_acts_in_the_gap_and_little_elsewhere(lesson):
         exactly=True,
     )
     assert np.ptp(slope.model.local_curve(slope.query, lesson.grid)) < 0.01
-    lesson.says("the prediction falls to 0 in the middle of the gap")
+    lesson.says("the prediction goes to 0 in the middle of the gap")
     assert abs(everything.model.predict([-2.5])[0]) < 0.01
     lesson.says("their sum falls towards 0 in the gap")
     assert abs(everything.model.influence([-2.5]).sum()) < 0.01
