@@ -251,6 +251,7 @@ def site(home: Path) -> None:
             "course",
             cwd=home,
             PYTHONPATH=str(home / "pinned"),
+            PATH=f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}",  # for nbgrader
         )
 
 
