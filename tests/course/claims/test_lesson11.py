@@ -135,3 +135,9 @@ def test_a_typed_word_comes_back_after_an_example(lesson):
     figure.undo()
     assert "“splendid”" in figure.caption
     figure.reset()
+
+
+def test_the_caption_says_what_decides_an_equal_vote(lesson):
+    equal, clear = (lesson.draw("example_8_4", k=k).caption for k in (10, 3))
+    assert "5 of 10 votes. The votes are equal, so the nearest word decides." in equal
+    assert "equal" not in clear

@@ -157,3 +157,12 @@ def test_problem_3(lesson):
         without = SupportVectorClassifier(svm.kernel, svm.lam * len(y) / (len(y) - 1))
         without.fit(np.delete(X, i, axis=0), np.delete(y, i))
         assert np.allclose(without.decision_function(X), svm.decision_function(X), atol=1e-5)
+
+
+def test_the_caption_gives_no_largest_weight_when_no_margin_is_above_1(lesson):
+    logistic = KernelLogisticRegression(lesson.kernel, 0.1).fit(lesson.X, lesson.y)
+    assert (lesson.y * (lesson.K @ logistic.alpha_)).max() < 1
+    assert "logistic loss, no margin is above 1." in lesson.draw("sparse_or_not", lam=0.1).caption
+    start = lesson.draw("sparse_or_not").caption
+    assert "hinge loss, the largest |α|/C for margins above 1 is 0.00." in start
+    assert "logistic loss, the largest |α|/C for margins above 1 is 0.26." in start

@@ -117,3 +117,9 @@ def test_problem_3(lesson):
     lesson.says("so its prediction rises by #,", change(LocalRegression(), [1, 2]), exactly=True)
     gp = change(GaussianProcess(noise_std=np.sqrt(1 / share - 1)), [0])
     lesson.says("rises by only #, which is # degrees too little", gp, shift - gp, exactly=True)
+
+
+def test_points_that_reach_both_edges_leave_nothing_beyond_them(lesson):
+    x = np.linspace(-6, 6, 20)
+    assert "among the points." in lesson.draw("side_by_side", data=(x, np.sin(x))).caption
+    assert "beyond them." in lesson.draw("side_by_side").caption

@@ -95,3 +95,9 @@ def test_problem_3(lesson):
         error = binom(m, 0.95).std() / m
         lesson.says(sentence, error, 0.05 / error)
     assert binom(40, 0.95).cdf(36) > 0.1
+
+
+def test_one_miss_is_not_rounded_away(lesson):
+    drawn = lesson.draw("count_the_misses", width=3.0)
+    assert np.sum(~drawn.inside) == 1
+    assert "contains 341 of the 342 penguins (99.7%)" in drawn.caption
